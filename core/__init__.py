@@ -1,0 +1,1 @@
+"""The algorithms. No database and no Streamlit."""

@@ -1,0 +1,1 @@
+"""Documents, words, edits and the normaliser."""

@@ -1,0 +1,36 @@
+"""An edit is a span of a text's own characters and what takes its place."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+
+class Span(NamedTuple):
+    start: int
+    end: int
+
+    def to(self, replacement: str) -> "Edit":
+        return Edit(self.start, self.end, replacement)
+
+
+class Edit(NamedTuple):
+    start: int
+    end: int
+    replacement: str
+
+    @property
+    def growth(self) -> int:
+        return len(self.replacement) - (self.end - self.start)
+
+
+def apply_edits(text: str, edits: Iterable[Edit], within: Span | None = None) -> str:
+    """Return the text, or the part `within`, with edits applied. All offsets refer to `text`."""
+    done, limit = within or (0, len(text))
+    pieces = []
+    for start, end, replacement in sorted(edits):
+        if not done <= start <= end <= limit:
+            raise ValueError(
+                f"The edit at {start}:{end} overlaps another or lies outside the text."
+            )
+        pieces += [text[done:start], replacement]
+        done = end
+    return "".join([*pieces, text[done:limit]])
