@@ -1,0 +1,1 @@
+"""Labelled cases: public corpora and tables."""
