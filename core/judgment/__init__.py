@@ -1,0 +1,1 @@
+"""Judgment classifiers and their model folders."""

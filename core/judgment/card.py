@@ -1,0 +1,66 @@
+"""A model's card: how it was made and what it measured."""
+
+from typing import Any
+
+from pydantic import BaseModel, Field
+
+from core.datasets.cases import DataNotes
+from core.errors import MootcourtError
+from core.judgment.design import Design
+from core.text.normalise import NORMALISER_VERSION
+
+FORMAT_VERSION = 1
+
+
+class Measures(BaseModel, frozen=True):
+    accuracy: float
+    macro_f1: float
+
+
+class Evaluation(Measures, frozen=True):
+    """Scores on some cases, with what they should be read against."""
+
+    subset: str
+    cases: int
+    accuracy_interval: tuple[float, float]
+    """95%, Wilson's."""
+    calibration_error: float
+    majority: Measures
+    """Always answering the commonest label of these same cases."""
+    linear: Measures | None
+    """The TF-IDF baseline that was trained on the model's data."""
+    seen_in_training: int
+
+
+class TrainingRecord(BaseModel, frozen=True):
+    cases: int
+    data_sha256: str
+    settings: dict[str, Any]
+    dev_macro_f1: list[float]
+    """After each epoch or, for a linear model, at each penalty. The best is kept."""
+    seconds: float
+    hardware: str
+
+
+class Card(BaseModel, frozen=True):
+    format_version: int = FORMAT_VERSION
+    normaliser_version: int = NORMALISER_VERSION
+    design: Design
+    encoder_revision: str | None = None
+    labels: tuple[str, ...] = Field(min_length=2)
+    temperature: float = Field(1.0, gt=0)
+    data: DataNotes
+    training: TrainingRecord
+    test_scores: tuple[Evaluation, ...] = ()
+    """All test cases first, then each subset. Empty if the data had no test split."""
+
+    def label_index(self, label: str) -> int:
+        """The class that a table's label stands for: its name in any letter case, or its index."""
+        wanted = label.strip().casefold()
+        names = [name.casefold() for name in self.labels]
+        if wanted in names:
+            return names.index(wanted)
+        if wanted.isdecimal() and int(wanted) < len(names):
+            return int(wanted)
+        known = ", ".join(f"{index} ({name})" for index, name in enumerate(self.labels))
+        raise MootcourtError(f"The label “{label[:40]}” is not one of the model's: {known}.")

@@ -1,0 +1,52 @@
+"""The shape of a neural classifier: its encoder and which tokens it reads."""
+
+from pathlib import Path
+from typing import Literal, Self
+
+from pydantic import BaseModel, Field, model_validator
+
+from core.text.edits import Span
+
+ENCODER_PRESETS = {
+    "bert": "google-bert/bert-base-uncased",
+    "legal-bert": "nlpaueb/legal-bert-base-uncased",
+    "roberta": "FacebookAI/roberta-base",
+    "minilm": "sentence-transformers/all-MiniLM-L6-v2",
+    "minilm-l3": "sentence-transformers/paraphrase-MiniLM-L3-v2",
+}
+
+
+class Design(BaseModel, frozen=True, extra="forbid"):
+    architecture: Literal["hierarchical", "flat", "linear"] = Field(
+        "hierarchical",
+        description="hierarchical is the paper's H-BERT, flat reads one chunk, linear is TF-IDF.",
+    )
+    encoder: str = Field(
+        "minilm",
+        description=f"{', '.join(ENCODER_PRESETS)}, a Hugging Face name or a local folder.",
+    )
+    keep: Literal["last", "first"] = Field("last", description="The end that a flat model reads.")
+    chunk_tokens: int = Field(510, ge=4, description="Tokens a chunk, without special tokens.")
+    overlap: int = Field(100, ge=0, description="Tokens shared by neighbouring chunks.")
+    lora_rank: int = Field(8, ge=0, description="Rank of the LoRA adapter; 0 tunes every weight.")
+
+    @model_validator(mode="after")
+    def _chunks_advance(self) -> Self:
+        if self.architecture == "hierarchical" and self.overlap >= self.chunk_tokens:
+            raise ValueError("the overlap must be smaller than a chunk")
+        return self
+
+    def resolved(self) -> Self:
+        """With the encoder as a hub name or an absolute folder."""
+        folder = Path(self.encoder).expanduser()
+        source = str(folder.resolve()) if folder.is_dir() else self.encoder
+        return self.model_copy(update={"encoder": ENCODER_PRESETS.get(self.encoder, source)})
+
+    def windows(self, token_count: int) -> list[Span]:
+        """The token ranges that are encoded, in reading order. There is always one."""
+        size = self.chunk_tokens
+        if self.architecture == "flat":
+            start = max(0, token_count - size) if self.keep == "last" else 0
+            return [Span(start, min(start + size, token_count))]
+        starts = range(0, max(1, token_count - self.overlap), size - self.overlap)
+        return [Span(start, min(start + size, token_count)) for start in starts]

@@ -1,0 +1,61 @@
+"""Finding a pretrained model's files: in a local folder, the download cache or on the hub."""
+
+import contextlib
+import io
+from pathlib import Path
+from typing import Any
+
+from huggingface_hub import list_repo_files, snapshot_download
+from tqdm import tqdm
+
+from core.errors import MootcourtError
+from core.progress import Progress, ignore_progress
+
+_TOKENIZER_AND_CONFIG = ["config.json", "*token*.json", "vocab.*", "merges.txt", "*.model"]
+# One is fetched. Legal-BERT has only the second, which transformers reads as plain tensors.
+_WEIGHT_FORMATS = ["model.safetensors", "pytorch_model.bin"]
+
+
+def pretrained_folder(
+    source: str, revision: str | None = None, progress: Progress = ignore_progress
+) -> Path:
+    """The folder of a local or hub model. A hub model downloads once; then nothing is requested."""
+    if Path(source).is_absolute():
+        if not (Path(source) / "config.json").is_file():
+            raise MootcourtError(f"There is no Hugging Face model in the folder {source}.")
+        return Path(source)
+    for weights in _WEIGHT_FORMATS:
+        with contextlib.suppress(OSError, ValueError):
+            folder = _snapshot(source, revision, weights, local_files_only=True)
+            if (folder / weights).is_file():
+                return folder
+    try:
+        files = list_repo_files(source, revision=revision)
+        weights = next(name for name in _WEIGHT_FORMATS if name in files)
+        return _snapshot(source, revision, weights, tqdm_class=_reporting_bar(source, progress))
+    except Exception as error:  # The hub client's errors differ with its HTTP library.
+        raise MootcourtError(
+            f"The model {source} is not on this machine and could not be downloaded from "
+            "huggingface.co: check its name and the connection, or copy the Hugging Face cache "
+            "of a machine that has it and point HF_HOME at the copy."
+        ) from error
+
+
+def _snapshot(source: str, revision: str | None, weights: str, **options: Any) -> Path:
+    patterns = [*_TOKENIZER_AND_CONFIG, weights]
+    return Path(snapshot_download(source, revision=revision, allow_patterns=patterns, **options))
+
+
+def _reporting_bar(source: str, progress: Progress) -> type:
+    class ReportingBar(tqdm):  # type: ignore[type-arg]
+        def __init__(self, *arguments: Any, **options: Any) -> None:
+            options.pop("name", None)
+            options.update(file=io.StringIO(), disable=False)
+            super().__init__(*arguments, **options)
+
+        def update(self, n: float = 1) -> None:
+            super().update(n)
+            if self.unit == "B" and self.total and self.n:
+                progress(f"Downloading {source}, once", int(self.n), int(self.total))
+
+    return ReportingBar

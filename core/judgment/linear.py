@@ -1,0 +1,117 @@
+"""The baseline: TF-IDF over words and word pairs, and a linear layer. It needs no PyTorch."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from core.judgment.card import Card
+from core.judgment.protocol import Mask, Scores, calibrate
+from core.judgment.tokens import Splice, TokenIds, Tokenizer
+from core.progress import Progress, ignore_progress
+from core.text.edits import Edit, Span
+
+Integers = NDArray[np.int64]
+
+_WORDS_A_PASSAGE = 100
+_SECONDS_A_DELETION = 3e-4
+
+
+def terms_of(ids: TokenIds) -> Integers:
+    """Every word and every pair of neighbours, each as one number."""
+    words = ids.astype(np.int64)
+    return np.concatenate([words, (words[:-1] + 1) << 32 | words[1:]])
+
+
+@dataclass(frozen=True)
+class TfIdf:
+    terms: Integers
+    """Sorted. A term's place here is its column."""
+    idf: NDArray[np.float32]
+
+    def columns(self, ids: TokenIds) -> Integers:
+        """The column of each occurrence of a known term."""
+        terms = terms_of(ids)
+        places = self.terms.searchsorted(terms).clip(max=len(self.terms) - 1)
+        return np.asarray(places[self.terms[places] == terms])
+
+    def values(self, columns: Integers, counts: Integers) -> Scores:
+        """Sublinear TF × IDF, before the vector is scaled to unit length."""
+        return np.where(counts > 0, 1 + np.log(np.maximum(counts, 1)), 0) * self.idf[columns]
+
+
+@dataclass
+class LinearClassifier:
+    card: Card
+    tokenizer: Tokenizer
+    tfidf: TfIdf
+    coefficients: NDArray[np.float32]
+    """A row a term, a column a class."""
+    intercepts: NDArray[np.float32]
+
+    def score(self, texts: Sequence[str]) -> Scores:
+        return np.array([self.read(text).scores for text in texts])
+
+    def read(self, text: str, progress: Progress = ignore_progress) -> "LinearReading":
+        return LinearReading(self, text)
+
+
+class LinearReading:
+    """Keeps the sums behind the score, so an edit costs only its own terms."""
+
+    passes = 0
+
+    def __init__(self, model: LinearClassifier, text: str) -> None:
+        self._model = model
+        self._tokens = model.tokenizer.tokenize(text)
+        columns = model.tfidf.columns(self._tokens.ids)
+        self._counts = np.bincount(columns, minlength=len(model.tfidf.terms))
+        present = np.flatnonzero(self._counts)
+        self._product, self._square = self._sums(present, self._counts[present])
+        self.scores = self._scores(self._product, self._square)
+
+    @property
+    def passages(self) -> list[Span]:
+        starts, ends, size = self._tokens.starts, self._tokens.ends, _WORDS_A_PASSAGE
+        return [
+            Span(int(starts[first]), int(ends[first : first + size][-1]))
+            for first in range(0, len(starts), size)
+        ]
+
+    def reads(self, spans: Sequence[Span]) -> Mask:
+        first, after = self._tokens.ranges(spans)
+        return first < after
+
+    def score_edits(self, variants: Sequence[Sequence[Edit]]) -> Scores:
+        splices = (self._model.tokenizer.splice(self._tokens, edits) for edits in variants)
+        rows = [self._score_splice(splice) for splice in splices]
+        return np.array(rows).reshape(-1, len(self.scores))
+
+    def seconds_to_delete(self, spans: Sequence[Span]) -> float:
+        return _SECONDS_A_DELETION * len(spans)
+
+    def _score_splice(self, splice: Splice) -> Scores:
+        # One more token on each side, for the pairs that cross the splice's ends.
+        ids, (first, after, _) = self._tokens.ids, splice
+        left, right = ids[max(0, first - 1) : first], ids[after : after + 1]
+        lost, gained = (
+            self._model.tfidf.columns(np.concatenate([left, middle, right]))
+            for middle in (ids[first:after], splice.ids)
+        )
+        columns, places = np.unique(np.append(lost, gained), return_inverse=True)
+        change = np.bincount(places, np.repeat([-1, 1], [len(lost), len(gained)]), len(columns))
+        old_product, old_square = self._sums(columns, self._counts[columns])
+        product, square = self._sums(columns, self._counts[columns] + change.astype(np.int64))
+        return self._scores(
+            self._product + (product - old_product), self._square + (square - old_square)
+        )
+
+    def _sums(self, columns: Integers, counts: Integers) -> tuple[Scores, float]:
+        values = self._model.tfidf.values(columns, counts)
+        return values @ self._model.coefficients[columns], float(values @ values)
+
+    def _scores(self, product: Scores, square: float) -> Scores:
+        # A vector with any term is at least 1 long, so the floor only spares an empty one.
+        logits = product / np.sqrt(max(square, 1.0)) + self._model.intercepts
+        return calibrate(logits, self._model.card.temperature)

@@ -1,0 +1,91 @@
+"""The paper's networks (sections 4.1 and 5.2): an encoder, then a flat or hierarchical head."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+import torch
+from peft import LoraConfig, inject_adapter_in_model
+from peft.tuners.lora import LoraLayer
+from torch import Tensor, nn
+from torch.nn.functional import max_pool1d
+
+from core.errors import MootcourtError
+from core.judgment.design import Design
+from core.judgment.encoder import ChunkEncoder
+from core.judgment.tokens import TokenIds
+
+_FILTERS = 32
+_LSTM_UNITS = 100
+
+
+class FlatHead(nn.Module):
+    def __init__(self, width: int, classes: int) -> None:
+        super().__init__()
+        self.dense = nn.Linear(width, classes)
+
+    def forward(self, cases: Sequence[Tensor]) -> Tensor:
+        logits: Tensor = self.dense(torch.cat(list(cases)))
+        return logits
+
+
+class HierarchicalHead(nn.Module):
+    """Convolution and max-pooling along a case's chunks, a BiLSTM, and a dense layer."""
+
+    def __init__(self, width: int, classes: int) -> None:
+        super().__init__()
+        self.convolution = nn.Conv1d(width, _FILTERS, kernel_size=3, padding=1)
+        self.lstm = nn.LSTM(_FILTERS, _LSTM_UNITS, batch_first=True, bidirectional=True)
+        self.dense = nn.Linear(2 * _LSTM_UNITS, classes)
+
+    def forward(self, cases: Sequence[Tensor]) -> Tensor:
+        # Each case is pooled alone, so padding never reaches its answer.
+        pooled = [
+            max_pool1d(self.convolution(vectors.T).relu(), 2, ceil_mode=True).T for vectors in cases
+        ]
+        _, (final, _) = self.lstm(nn.utils.rnn.pack_sequence(pooled, enforce_sorted=False))
+        logits: Tensor = self.dense(torch.cat([final[0], final[1]], dim=-1))
+        return logits
+
+
+class Network(nn.Module):
+    def __init__(self, design: Design, encoder_folder: Path, classes: int) -> None:
+        super().__init__()
+        self.design = design
+        self.encoder = ChunkEncoder(encoder_folder)
+        if design.chunk_tokens > self.encoder.max_chunk_tokens:
+            raise MootcourtError(
+                f"This encoder reads at most {self.encoder.max_chunk_tokens} tokens a chunk."
+            )
+        if design.lora_rank:
+            linear = [n for n, part in self.encoder.named_modules() if isinstance(part, nn.Linear)]
+            rank = design.lora_rank
+            config = LoraConfig(r=rank, lora_alpha=2 * rank, target_modules=linear)
+            inject_adapter_in_model(config, self.encoder)
+        head = FlatHead if design.architecture == "flat" else HierarchicalHead
+        self.head = head(self.encoder.width, classes)
+
+    def chunks(self, ids: TokenIds) -> list[TokenIds]:
+        return [ids[start:end] for start, end in self.design.windows(len(ids))]
+
+    def forward(self, cases: Sequence[Sequence[TokenIds]]) -> Tensor:
+        vectors = self.encoder([chunk for chunks in cases for chunk in chunks])
+        logits: Tensor = self.head(vectors.split([len(chunks) for chunks in cases]))
+        return logits
+
+    def tuned_weights(self) -> dict[str, Tensor]:
+        """What a model folder stores: the adapter and head, or every weight."""
+        return {
+            name: weight.detach().cpu().clone()
+            for name, weight in self.named_parameters()
+            if weight.requires_grad
+        }
+
+    def freeze_with(self, weights: dict[str, Tensor]) -> None:
+        """Take `tuned_weights`, fold the adapter into the encoder, and stop learning."""
+        if weights.keys() != self.tuned_weights().keys():
+            raise ValueError("the weights belong to another design")
+        self.load_state_dict(weights, strict=False)
+        for layer in self.modules():
+            if isinstance(layer, LoraLayer):
+                layer.merge()
+        self.eval().requires_grad_(False)

@@ -1,0 +1,119 @@
+"""A flat or hierarchical network as a classifier, in float32 and behind the chunk cache."""
+
+import time
+from collections.abc import Iterator, Sequence
+from itertools import islice
+
+import numpy as np
+import torch
+from torch import Tensor
+
+from core.judgment.cache import VectorCache, chunk_key
+from core.judgment.card import Card
+from core.judgment.gradients import SwapScreen, attribute_tokens
+from core.judgment.network import Network
+from core.judgment.protocol import Mask, Scores, Screen, calibrate
+from core.judgment.tokens import TokenIds
+from core.progress import Progress, ignore_progress
+from core.text.edits import Edit, Span
+
+_TEXTS_AT_A_TIME = 16
+
+
+class NeuralClassifier:
+    def __init__(self, card: Card, network: Network, cache: VectorCache | None = None) -> None:
+        self.card = card
+        self.network = network
+        self.cache = cache or VectorCache()
+        self.tokenizer = network.encoder.tokenizer
+        self.seconds_a_token = 1e-4
+        """A running measurement, for time estimates."""
+
+    def score(self, texts: Sequence[str]) -> Scores:
+        return self.score_ids(self.tokenizer.tokenize(text).ids for text in texts)[0]
+
+    def read(self, text: str, progress: Progress = ignore_progress) -> "NeuralReading":
+        return NeuralReading(self, text, progress)
+
+    def score_ids(
+        self, texts: Iterator[TokenIds], progress: Progress = ignore_progress
+    ) -> tuple[Scores, int]:
+        """Scores of tokenized texts, and the chunk encodings that they took."""
+        rows, passes = [np.empty((0, len(self.card.labels)))], 0
+        while some := list(islice(texts, _TEXTS_AT_A_TIME)):
+            cases = [self.network.chunks(ids) for ids in some]
+            vectors, encoded = self.vectors([chunk for case in cases for chunk in case], progress)
+            rows.append(self.classify(vectors.split([len(case) for case in cases])))
+            passes += encoded
+        return np.concatenate(rows), passes
+
+    def classify(self, cases: Sequence[Tensor]) -> Scores:
+        return calibrate(self.network.head(cases).cpu().numpy(), self.card.temperature)
+
+    def vectors(self, chunks: Sequence[TokenIds], progress: Progress) -> tuple[Tensor, int]:
+        """Each chunk's vector, and how many had to be encoded."""
+        encoder = self.network.encoder
+        keys = [chunk_key(chunk) for chunk in chunks]
+        known = self.cache.find(keys)
+        new = {key: chunk for key, chunk in zip(keys, chunks, strict=True) if key not in known}
+        new_keys, new_chunks, done = list(new), list(new.values()), 0
+        for batch in encoder.batches(new_chunks):
+            progress("Reading the case", done, len(new))
+            started = time.perf_counter()
+            embeddings, mask = encoder.embed([new_chunks[index] for index in batch])
+            encoded = encoder.summarise(embeddings, mask).cpu().numpy()
+            pace = (time.perf_counter() - started) / mask.numel()
+            self.seconds_a_token += 0.2 * (pace - self.seconds_a_token)
+            for index, vector in zip(batch, encoded, strict=True):
+                known[new_keys[index]] = vector.copy()  # A view would keep the whole batch alive.
+                self.cache.add(new_keys[index], known[new_keys[index]])
+            done += len(batch)
+        stacked = torch.from_numpy(np.stack([known[key] for key in keys]))
+        return stacked.to(encoder.backbone.device), len(new)
+
+
+class NeuralReading:
+    def __init__(self, model: NeuralClassifier, text: str, progress: Progress) -> None:
+        self.model = model
+        self.progress = progress
+        self.tokens = model.tokenizer.tokenize(text)
+        self.windows = model.card.design.windows(len(self.tokens.ids))
+        self.chunks = model.network.chunks(self.tokens.ids)
+        self.vectors, self.passes = model.vectors(self.chunks, progress)
+        self.scores: Scores = model.classify([self.vectors])[0]
+
+    @property
+    def passages(self) -> list[Span]:
+        starts, ends = self.tokens.starts, self.tokens.ends
+        return [Span(int(starts[a]), int(ends[b - 1])) for a, b in self.windows]
+
+    def reads(self, spans: Sequence[Span]) -> Mask:
+        first, after = self.tokens.ranges(spans)
+        return np.maximum(first, self.windows[0].start) < np.minimum(after, self.windows[-1].end)
+
+    def score_edits(self, variants: Sequence[Sequence[Edit]]) -> Scores:
+        splices = (self.model.tokenizer.splice(self.tokens, edits) for edits in variants)
+        scores, passes = self.model.score_ids(map(self.tokens.spliced, splices), self.progress)
+        self.passes += passes
+        return scores
+
+    def seconds_to_delete(self, spans: Sequence[Span]) -> float:
+        # A deletion re-encodes the chunks that hold it. Later chunks shift, which costs one
+        # encoding of each for every distinct length of word.
+        first, after = self.tokens.ranges(spans)
+        starts, ends = np.array(self.windows).T
+        encoded = np.append(0, np.cumsum(ends - starts))
+        holding = encoded[starts.searchsorted(after)] - encoded[ends.searchsorted(first, "right")]
+        _, earliest = np.unique(after - first, return_index=True)
+        shifted = encoded[-1] - encoded[starts.searchsorted(after[earliest])]
+        return float(holding.sum() + shifted.sum()) * self.model.seconds_a_token
+
+    def attribute(self, label: int, spans: Sequence[Span]) -> Scores:
+        running_total = np.append(0, np.cumsum(attribute_tokens(self, label)))
+        first, after = self.tokens.ranges(spans)
+        return np.asarray(running_total[after] - running_total[first])
+
+    def screen(
+        self, label: int, words: Sequence[Span], substitutes: Sequence[Sequence[str]]
+    ) -> Screen:
+        return SwapScreen(self, label, words, substitutes)

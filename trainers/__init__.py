@@ -1,0 +1,1 @@
+"""Training methods, one a file, over one shared loop."""
