@@ -1,0 +1,1 @@
+"""Word importance, one method a file."""
