@@ -1,0 +1,35 @@
+"""What an attack tries to make the model say."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from core.judgment.protocol import Mask, Scores, log_odds
+
+# An attack stops just past the boundary. This far past it, in log-probability, rounding that
+# differs between batches or machines cannot undo the flip.
+_MARGIN = 1e-3
+
+
+@dataclass(frozen=True)
+class Goal:
+    """Away from `label`, or, if `targeted`, towards it."""
+
+    label: int
+    targeted: bool = False
+
+    @property
+    def sign(self) -> int:
+        return 1 if self.targeted else -1
+
+    def value(self, scores: Scores) -> Scores:
+        """What a search raises, over the last axis."""
+        return self.sign * log_odds(scores, self.label)
+
+    def shortfall(self, scores: Scores) -> Scores:
+        """The log-probability still to be gained; negative once the goal is met."""
+        lead = scores[..., self.label] - np.delete(scores, self.label, axis=-1).max(-1)
+        return np.asarray(_MARGIN - self.sign * lead)
+
+    def is_met(self, scores: Scores) -> Mask:
+        return self.shortfall(scores) < 0

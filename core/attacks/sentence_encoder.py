@@ -1,0 +1,32 @@
+"""The sentence encoder behind the similarity constraint."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import torch
+from numpy.typing import NDArray
+from torch.nn.functional import normalize
+
+from core.judgment.encoder import Pretrained
+from core.judgment.hardware import choose_device
+from core.judgment.hub import pretrained_folder
+from core.progress import Progress
+
+# Trained on paraphrases, and already downloaded as the starter model's base.
+_SOURCE = "sentence-transformers/paraphrase-MiniLM-L3-v2"
+_REVISION = "4ca70771034acceecb2e72475f72050fcdde4ddc"
+
+
+class MiniLMEncoder:
+    def __init__(self, progress: Progress) -> None:
+        folder = pretrained_folder(_SOURCE, _REVISION, progress)
+        self._model = Pretrained(folder).to(choose_device()).requires_grad_(False)
+
+    def __call__(self, texts: Sequence[str]) -> NDArray[np.float32]:
+        model = self._model
+        chunks = [model.tokenizer.tokenize(text).ids[: model.max_chunk_tokens] for text in texts]
+        vectors = torch.empty(len(chunks), model.width)
+        for batch in model.batches(chunks):
+            embeddings, mask = model.embed([chunks[index] for index in batch])
+            vectors[batch] = (model.hidden(embeddings, mask) * mask[..., None]).sum(1).cpu()
+        return normalize(vectors).numpy()
