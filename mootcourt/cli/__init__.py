@@ -1,0 +1,38 @@
+"""The `mootcourt` command. Commands import what they need when run, so that help is quick."""
+
+import os
+import sys
+
+import typer
+
+from core.errors import MootcourtError
+from mootcourt.cli import attack, data, evaluate, explain, models, predict, serve, train
+from mootcourt.cli.output import complain
+
+app = typer.Typer(
+    help="See how easily rewording changes a legal model's decision.",
+    no_args_is_help=True,
+    add_completion=False,
+    # A rich traceback could print the variables that hold a case.
+    pretty_exceptions_enable=False,
+)
+for command in (
+    serve.serve,
+    predict.predict,
+    explain.explain,
+    attack.attack,
+    evaluate.evaluate,
+    train.train,
+):
+    app.command()(command)
+app.add_typer(data.app, name="data")
+app.add_typer(models.app, name="models")
+
+
+def main() -> None:
+    os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
+    try:
+        app()
+    except (MootcourtError, OSError) as error:
+        complain(str(error))
+        sys.exit(1)

@@ -1,0 +1,53 @@
+"""`mootcourt explain`."""
+
+import math
+from typing import Annotated, Literal
+
+import typer
+
+from mootcourt.cli.options import AsJson, File, ModelName
+
+_WORDS_LISTED = 15
+
+
+def explain(
+    file: File,
+    model_name: ModelName = "echr",
+    method: Annotated[
+        Literal["gradient", "deletion"] | None,
+        typer.Option(
+            help="gradient is a quick estimate, and the default where the model has gradients; "
+            "deletion is the paper's exact Equation 1."
+        ),
+    ] = None,
+    as_json: AsJson = False,
+) -> None:
+    """Score each word by how much it supports the prediction."""
+    from core.datasets.cases import Case
+    from core.progress import Progress
+    from mootcourt.cli.cases import Answer, answer_each
+    from mootcourt.services import explanations
+    from mootcourt.services.models import Model
+
+    def answer(model: Model, case: Case, progress: Progress) -> Answer:
+        document, chosen = case.document(), method or explanations.quickest_method(model.card)
+        *_, found = explanations.explain(model, document, chosen, progress=progress)
+        words = [
+            {"start": start, "end": end, "score": None if math.isnan(score) else score}
+            for (start, end), score in zip(document.words, found.scores.tolist(), strict=True)
+        ]
+        strongest = "".join(
+            f"\n  {found.scores[index]:+.4f}  {document[document.words[index]]}"
+            for index in found.strongest(_WORDS_LISTED)
+        )
+        return Answer(
+            {
+                "method": chosen,
+                "label": found.label,
+                "label_name": found.label_name,
+                "words": words,
+            },
+            f"words for (+) and against (-) “{found.label_name}”, by {chosen}{strongest}",
+        )
+
+    answer_each([file], model_name, as_json, answer)

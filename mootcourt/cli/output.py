@@ -1,0 +1,62 @@
+"""Results go to standard output; progress and complaints to standard error."""
+
+import json
+import re
+import sys
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from rich import progress as bars
+from rich.console import Console
+
+from core.progress import Progress
+
+_CONTROL_CHARACTERS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
+_SECONDS_BETWEEN_LOG_LINES = 15
+
+
+def say(text: str) -> None:
+    """Control characters are dropped, so a case's text cannot drive the terminal."""
+    print(_CONTROL_CHARACTERS.sub("", text), flush=True)
+
+
+def say_json(value: object) -> None:
+    print(json.dumps(value, allow_nan=False), flush=True)
+
+
+def complain(message: str) -> None:
+    print(_CONTROL_CHARACTERS.sub("", message), file=sys.stderr, flush=True)
+
+
+@contextmanager
+def showing_progress() -> Iterator[Progress]:
+    """A bar on a terminal; elsewhere, a line now and then."""
+    if not sys.stderr.isatty():
+        yield _logging_progress()
+        return
+    with bars.Progress(
+        bars.TextColumn("{task.description}", markup=False),
+        bars.BarColumn(),
+        bars.TaskProgressColumn(),
+        bars.TimeRemainingColumn(),
+        console=Console(stderr=True, soft_wrap=True),
+        transient=True,
+        redirect_stdout=sys.stdout.isatty(),
+    ) as bar:
+        task = bar.add_task("Starting", total=None)
+        yield lambda stage, done, total: bar.update(
+            task, description=stage, completed=done, total=total
+        )
+
+
+def _logging_progress() -> Progress:
+    logged_at = time.monotonic()
+
+    def log(stage: str, done: int, total: int) -> None:
+        nonlocal logged_at
+        if time.monotonic() - logged_at > _SECONDS_BETWEEN_LOG_LINES:
+            logged_at = time.monotonic()
+            complain(f"{stage}: {done:,} of {total:,}")
+
+    return log

@@ -1,0 +1,1 @@
+"""What pages and commands can ask for. Services take and return plain values."""

@@ -1,0 +1,18 @@
+"""Settings from the environment, and the one folder that holds a user's models."""
+
+from pathlib import Path
+
+from platformdirs import user_data_path
+from pydantic import Field
+from pydantic_settings import BaseSettings, SettingsConfigDict
+
+
+class Environment(BaseSettings):
+    model_config = SettingsConfigDict(env_prefix="MOOTCOURT_", env_ignore_empty=True)
+
+    home: Path = Field(default_factory=lambda: user_data_path("mootcourt", appauthor=False))
+    public_url: str | None = None
+
+
+def home() -> Path:
+    return Environment().home.expanduser()

@@ -1,0 +1,90 @@
+"""HTML for pages and reports. Everything that a user wrote is escaped."""
+
+import re
+from collections.abc import Iterable, Sequence
+from itertools import groupby
+from typing import Any
+
+import numpy as np
+from jinja2 import Environment, PackageLoader, StrictUndefined
+from markupsafe import Markup, escape
+
+from core.attacks.result import AttackResult, ReportedEdit
+from core.explain.importance import Importance
+from core.judgment.card import Card
+from core.text.edits import Edit, Span
+from mootcourt.services import wording
+
+_templates = Environment(
+    loader=PackageLoader(__package__), autoescape=True, undefined=StrictUndefined, trim_blocks=True
+)
+_templates.globals["wording"] = wording
+
+parts: Any = _templates.get_template("parts.html").module
+"""The macros of parts.html, as functions."""
+STYLE = _templates.get_template("style.css").render()
+
+# A word's share of the strongest score at which each shade begins.
+_SHADES = (0.12, 0.3, 0.6, 1.0)
+_PARAGRAPH_BREAK = re.compile(r"\n(?:[^\S\n]*+\n)+")
+_LINE_BREAK = re.compile(r"\n")
+
+
+def redline(text: str, edits: Sequence[ReportedEdit]) -> Markup:
+    marks = sorted(Edit(edit.start, edit.end, parts.swap(edit)) for edit in edits)
+    return _paragraphs(text, Span(0, len(text)), marks)
+
+
+def strongest_score(importance: Importance) -> float:
+    """The darkest shade's score: a percentile, so that one outlier does not bleach the rest."""
+    sizes = np.abs(importance.scores[importance.measured])
+    return float(np.percentile(sizes, 99) or sizes.max()) if sizes.any() else 1.0
+
+
+def heatmap(importance: Importance, shown: range) -> Markup:
+    """The document's words with the indexes in `shown`, shaded by their scores."""
+    text, words = importance.document.text, importance.document.words
+    shades = np.searchsorted(
+        _SHADES, np.abs(importance.scores) / strongest_score(importance), "right"
+    )
+    styles = np.where(importance.read, np.where(importance.measured, "", "unmeasured"), "unread")
+
+    marks = []
+    for style, run in groupby(shown, styles.tolist().__getitem__):
+        indexes = list(run)
+        if style:
+            start, end = words[indexes[0]].start, words[indexes[-1]].end
+            # One element a line, so that none crosses the end of a paragraph.
+            for line in re.compile(r"\S[^\n]*").finditer(text, start, end):
+                marks.append(
+                    Edit(*line.span(), f'<span class="mc-{style}">{escape(line[0])}</span>')
+                )
+            continue
+        for index in indexes:
+            if shades[index]:
+                score, (start, end) = importance.scores[index], words[index]
+                shade = f"mc-{'for' if score > 0 else 'against'}{shades[index]}"
+                word = escape(text[start:end])
+                marks.append(
+                    Edit(start, end, f'<span class="{shade}" title="{score:+.3g}">{word}</span>')
+                )
+    start = words[shown.start].start if shown.start else 0
+    end = words[shown.stop].start if shown.stop < len(words) else len(text)
+    return _paragraphs(text, Span(start, end), marks)
+
+
+def attack_report(text: str, result: AttackResult, card: Card) -> str:
+    """One HTML file that loads nothing and runs nothing."""
+    return _templates.get_template("report.html").render(
+        text=text, result=result, card=card, redline=redline(text, result.edits)
+    )
+
+
+def _paragraphs(text: str, shown: Span, marks: Iterable[Edit]) -> Markup:
+    """Escaped text in paragraphs, with each mark's HTML in the place of its span."""
+    breaks = _PARAGRAPH_BREAK if _PARAGRAPH_BREAK.search(text) else _LINE_BREAK
+    pieces, done = [], shown.start
+    for start, end, html in [*marks, Edit(shown.end, shown.end, "")]:
+        pieces += [breaks.sub("</p><p>", str(escape(text[done:start]))), html]
+        done = end
+    return Markup(f'<div class="mc-text mc-long"><p>{"".join(pieces)}</p></div>')

@@ -1,0 +1,147 @@
+"""Results in plain words, the same on pages, in reports and in the terminal."""
+
+from collections.abc import Sequence
+
+from core.attacks.result import AttackResult
+from core.judgment.card import Card, Evaluation
+from core.judgment.outcome import Outcome
+from core.text.document import WORD
+from core.text.edits import Span
+from core.text.normalise import normalise
+
+NOT_ADVICE = "A model's answer is a research result, not legal advice."
+SCORES_KEY = (
+    "Accuracy is the share of right answers, with its 95% range. Macro-F1 also runs from 0 to 1, "
+    "but gives every label the same weight. The baselines show accuracy / macro-F1."
+)
+STATUS_NAMES = {
+    "flipped": "Flipped",
+    "held": "Held against this search",
+    "out_of_budget": "Unfinished",
+    "already_wrong": "Already wrong",
+}
+
+_CONTEXT_CHARACTERS = 70
+
+
+def percent(probability: float) -> str:
+    """Rounding never shows certainty, nor a tie that is not one."""
+    if not 0.001 <= probability <= 0.999:
+        return "over 99.9%" if probability > 0.5 else "under 0.1%"
+    return f"{probability:.2%}" if abs(probability - 0.5) < 0.001 else f"{probability:.1%}"
+
+
+def count(number: int, noun: str) -> str:
+    plural = f"{noun[:-1]}ies" if noun.endswith("y") else f"{noun}s"
+    return f"{number:,} {noun if number == 1 else plural}"
+
+
+def duration(seconds: float) -> str:
+    if seconds < 90:
+        return count(max(1, round(seconds)), "second")
+    return count(round(seconds / 60), "minute") if seconds < 5400 else f"{seconds / 3600:.1f} hours"
+
+
+def context(text: str, start: int, end: int) -> tuple[str, str]:
+    """A line's worth of whole words before a span, and after it."""
+    before = text[max(0, start - _CONTEXT_CHARACTERS) : start]
+    after = text[end : end + _CONTEXT_CHARACTERS]
+    if start > _CONTEXT_CHARACTERS:
+        before = "… " + before.split(" ", 1)[-1]
+    if end + _CONTEXT_CHARACTERS < len(text):
+        after = after.rsplit(" ", 1)[0] + " …"
+    return before, after
+
+
+def words_outside(text: str, read: Span) -> tuple[int, int]:
+    """How many words stand before a span and after it, not counting paragraph numbers."""
+    before, after = (normalise(part).text for part in (text[: read.start], text[read.end :]))
+    return len(WORD.findall(before)), len(WORD.findall(after))
+
+
+def describe_outcome(outcome: Outcome) -> str:
+    return f"{outcome.label_name} ({percent(outcome.probabilities[outcome.label])})"
+
+
+def describe_result(result: AttackResult) -> str:
+    before, after = describe_outcome(result.before), describe_outcome(result.after)
+    edits = count(len(result.edits), "edit")
+    if result.status == "flipped":
+        return f"{edits} changed the prediction from {before} to {after}."
+    if result.status == "already_wrong":
+        return f"The model answers {before} with no edit at all, and that is already wrong."
+    if result.status == "out_of_budget":
+        return (
+            f"The search was cut short after {edits}, with the prediction at {after}. "
+            "That says nothing about how robust the model is."
+        )
+    if not result.edits:
+        return f"This search found no edit that weakens the prediction of {before}. Another may."
+    return (
+        f"After {edits} the prediction went from {before} to {after}. Another search may flip it."
+    )
+
+
+def describe_design(card: Card) -> str:
+    design = card.design
+    encoder = design.encoder.replace("\\", "/").rsplit("/", 1)[-1]
+    if design.architecture == "linear":
+        return "A simple baseline that weighs the words and word pairs of the whole case (TF-IDF)."
+    if design.architecture == "flat":
+        return (
+            f"A neural model ({encoder}) that reads only the {design.keep} "
+            f"{design.chunk_tokens} tokens (words or parts of words) of a case."
+        )
+    return f"A neural model (H-BERT on {encoder}) that reads a whole case in overlapping passages."
+
+
+def describe_calibration(found: Evaluation) -> str:
+    return (
+        f"On {found.subset}, its stated confidence differed from its accuracy by "
+        f"{100 * found.calibration_error:.1f} percentage points on average."
+    )
+
+
+def score_rows(evaluations: Sequence[Evaluation]) -> list[dict[str, str]]:
+    """Each evaluation as a row of a table, beside its baselines."""
+    rows = []
+    for found in evaluations:
+        low, high = found.accuracy_interval
+        row = {
+            "Cases": f"{found.subset} ({found.cases:,})",
+            "Accuracy": f"{found.accuracy:.3f} ({low:.2f} to {high:.2f})",
+            "Macro-F1": f"{found.macro_f1:.3f}",
+        }
+        for name, other in [("TF-IDF baseline", found.linear), ("Commonest label", found.majority)]:
+            if other:
+                row[name] = f"{other.accuracy:.3f} / {other.macro_f1:.3f}"
+        rows.append(row)
+    return rows
+
+
+def cautions(evaluations: Sequence[Evaluation]) -> list[str]:
+    """What a reader of the scores might otherwise miss."""
+    notes = []
+    for found in evaluations:
+        if found.accuracy <= found.majority.accuracy < 1:
+            notes.append(
+                f"On {found.subset}, always giving the commonest answer is at least as accurate "
+                f"({found.majority.accuracy:.3f}) as this model ({found.accuracy:.3f})."
+            )
+        if found.linear and found.majority.accuracy < 1 and found.macro_f1 <= found.linear.macro_f1:
+            notes.append(f"On {found.subset}, the TF-IDF baseline has at least as high a macro-F1.")
+    if evaluations and (seen := evaluations[0].seen_in_training):
+        notes.append(
+            f"The model was trained on the text of {seen:,} of these {evaluations[0].cases:,} "
+            "cases, which can raise its scores."
+        )
+    return notes
+
+
+def describe_training(card: Card) -> str:
+    record = card.training
+    return (
+        f"Trained on {count(record.cases, 'case')} from {card.data.name}, in "
+        f"{duration(record.seconds)} on {record.hardware}. Its probabilities are calibrated on "
+        "separate development cases."
+    )
