@@ -1,0 +1,9 @@
+"""The workbench's server. Start it with `streamlit run app.py` or `mootcourt serve`."""
+
+import streamlit as st
+
+from mootcourt.ui.server import lifespan, middleware
+
+# Streamlit finds the app by this literal assignment. With the navigation script in another
+# folder, it never runs a file in pages/ on its own.
+app = st.App("mootcourt/ui/navigation.py", lifespan=lifespan, middleware=middleware())

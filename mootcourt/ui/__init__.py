@@ -1,0 +1,1 @@
+"""Navigation, and the widgets that pages share."""

@@ -1,0 +1,84 @@
+"""Plotly charts. Plotly reads HTML in its labels, so users' words are escaped."""
+
+from html import escape
+
+import numpy as np
+import plotly.graph_objects as go
+import streamlit as st
+
+from core.attacks.result import AttackResult
+from core.explain.importance import Importance
+
+_FOR, _AGAINST, _NEUTRAL = "#e68c00", "#288cdc", "#8a8a8a"
+_TOP_WORDS = 15
+_STRETCHES = 60
+
+
+def _show(figure: go.Figure, height: int) -> None:
+    figure.update_layout(height=height, margin={"l": 0, "r": 8, "t": 8, "b": 0}, showlegend=False)
+    figure.update_xaxes(fixedrange=True).update_yaxes(fixedrange=True)
+    st.plotly_chart(figure, config={"displayModeBar": False})
+
+
+def _text(words: str) -> str:
+    return escape(words, quote=False)
+
+
+def top_words(importance: Importance, unit: str) -> None:
+    document, indexes = importance.document, importance.strongest(_TOP_WORDS)
+    scores = importance.scores[indexes]
+    bars = go.Bar(
+        x=scores,
+        y=list(range(len(indexes))),
+        orientation="h",
+        marker_color=[_FOR if score > 0 else _AGAINST for score in scores],
+        customdata=[index + 1 for index in indexes],
+        hovertemplate="word %{customdata:,}: %{x:+.3g}<extra></extra>",
+    )
+    words = [_text(document[document.words[index]][:30]) for index in indexes]
+    figure = go.Figure(bars).update_xaxes(title=f"against ← {unit} → for")
+    _show(figure.update_yaxes(tickvals=bars.y, ticktext=words, autorange="reversed"), 380)
+
+
+def overview(importance: Importance) -> None:
+    """The weight for and against in each stretch of the case, and what was not read."""
+    count = len(importance.scores)
+    size = -(-count // _STRETCHES)
+    firsts, scores = np.arange(0, count, size), np.nan_to_num(importance.scores)
+    figure = go.Figure()
+    for name, part, colour in [
+        ("for", scores.clip(min=0), _FOR),
+        ("against", scores.clip(max=0), _AGAINST),
+    ]:
+        figure.add_bar(
+            x=firsts + 1,
+            y=np.add.reduceat(part, firsts),
+            offset=0,
+            width=0.9 * size,
+            marker_color=colour,
+            hovertemplate=f"{size:,} words from word %{{x:,}}: %{{y:+.3g}} {name}<extra></extra>",
+        )
+    read = np.flatnonzero(importance.read)
+    for start, end in [(0, read[0]), (read[-1] + 1, count)]:
+        if end - start > size:
+            shading = {"fillcolor": _NEUTRAL, "opacity": 0.2, "line_width": 0}
+            figure.add_vrect(start, end, annotation_text="not read", **shading)
+    figure.update_xaxes(title="position in the case, in words", range=[0, count + 1])
+    _show(figure.update_layout(barmode="overlay").update_yaxes(showticklabels=False), 170)
+
+
+def trail(result: AttackResult) -> None:
+    """The original label's probability after each edit."""
+    label = result.before.label
+    steps = [result.before.probabilities, *(edit.probabilities for edit in result.edits)]
+    line = go.Scatter(
+        y=[step[label] for step in steps if step],
+        text=["no edit", *(_text(f"{e.original} → {e.replacement}") for e in result.edits)],
+        mode="lines+markers",
+        line_color=_FOR,
+        hovertemplate="%{text}: %{y:.1%}<extra></extra>",
+    )
+    figure = go.Figure(line).update_xaxes(title="edits", dtick=1 + len(steps) // 12)
+    if len(result.labels) == 2:
+        figure.add_hline(0.5, line={"dash": "dot", "color": _NEUTRAL, "width": 1})
+    _show(figure.update_yaxes(tickformat=".0%", range=[0, 1.04]), 160)

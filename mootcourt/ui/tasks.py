@@ -1,0 +1,145 @@
+"""Slow work runs on one bounded executor, never in a page's thread. A fragment polls it."""
+
+import threading
+import time
+from collections.abc import Callable, Hashable
+from concurrent.futures import ThreadPoolExecutor, wait
+from functools import cache
+from typing import Any, Generic, TypeVar
+
+import streamlit as st
+from streamlit import runtime
+from streamlit.runtime.scriptrunner import get_script_run_ctx
+
+from core.progress import Stopped
+from mootcourt.services import models
+from mootcourt.services.wording import duration
+from mootcourt.ui.literal import literal
+
+T = TypeVar("T")
+
+_WAIT_SECONDS = 1.0
+_POLL_SECONDS = 0.4
+_GRACE_SECONDS = 5.0
+"""A connection that drops for less than this loses no work."""
+
+_executor = ThreadPoolExecutor(max_workers=4, thread_name_prefix="mootcourt")
+_shutting_down = threading.Event()
+
+
+class Task(Generic[T]):
+    """Work for one browser tab. It stops on request, or when the tab is closed."""
+
+    def __init__(self, key: Hashable, work: Callable[["Task[T]"], T]) -> None:
+        self.key = key
+        self.stage = ("Waiting for other work on this server to finish", 0, 1)
+        self.partial: Any = None
+        """Whatever the work has to show so far."""
+        self._stop = threading.Event()
+        self._is_connected = _connection_check()
+        self._seen_at = self._stage_started = time.monotonic()
+        self.future = _executor.submit(self._run, work)
+
+    def _run(self, work: Callable[["Task[T]"], T]) -> T | None:
+        try:
+            self.progress("Starting", 0, 1)
+            return work(self)
+        except Stopped:
+            return None
+
+    def progress(self, stage: str, done: int, total: int) -> None:
+        now = time.monotonic()
+        if self._is_connected():
+            self._seen_at = now
+        if self._stop.is_set() or _shutting_down.is_set() or now - self._seen_at > _GRACE_SECONDS:
+            # Heard once, so that the work can still wrap up what it has.
+            self._stop.clear()
+            raise Stopped
+        if stage != self.stage[0]:
+            self._stage_started = now
+        self.stage = stage, done, total
+
+    def stop(self) -> None:
+        self._stop.set()
+
+    def seconds_left(self) -> float | None:
+        """For this stage, once it has run long enough to tell."""
+        _, done, total = self.stage
+        elapsed = time.monotonic() - self._stage_started
+        return elapsed * (total - done) / done if done and elapsed > 3 else None
+
+
+def _connection_check() -> Callable[[], bool]:
+    context = get_script_run_ctx()
+    if context is None or not runtime.exists():
+        return lambda: True
+    server, session_id = runtime.get_instance(), context.session_id
+    return lambda: server.is_active_session(session_id)
+
+
+def _tasks() -> dict[str, Task[Any]]:
+    tasks: dict[str, Task[Any]] = st.session_state.setdefault("tasks", {})
+    return tasks
+
+
+def start(slot: str, key: Hashable, work: Callable[[Task[T]], T]) -> Task[T]:
+    """Begin the work in one of this tab's slots, in place of whatever was there."""
+    if slot in _tasks():
+        _tasks()[slot].stop()
+    task = _tasks()[slot] = Task(key, work)
+    return task
+
+
+def find(slot: str, key: Hashable) -> Task[Any] | None:
+    task = _tasks().get(slot)
+    return task if task and task.key == key else None
+
+
+def result_of(slot: str, key: Hashable, work: Callable[[Task[T]], T]) -> T | None:
+    """The work's result, computed once a key. Until then: None, and progress on the page."""
+    task: Task[T] = find(slot, key) or start(slot, key, work)
+    if not wait([task.future], _WAIT_SECONDS).done:
+        follow(task)
+        return None
+    if task.future.exception() or task.future.result() is None:
+        del _tasks()[slot]  # The next run tries again.
+    return task.future.result()
+
+
+@st.fragment(run_every=_POLL_SECONDS)
+def follow(
+    task: Task[Any], stoppable: bool = False, show_partial: Callable[[Any], None] | None = None
+) -> None:
+    """Show a task's progress, and run the page again when it ends."""
+    if task.future.done():
+        st.rerun()
+    stage, done, total = task.stage
+    if seconds := task.seconds_left():
+        stage += f": up to about {duration(seconds)} more"
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        st.progress(min(1.0, done / max(total, 1)), literal(stage))
+        if stoppable:
+            st.button("Stop", icon=":material/stop:", on_click=task.stop)
+    if show_partial and task.partial is not None:
+        show_partial(task.partial)
+
+
+def forget_tasks() -> None:
+    for task in _tasks().values():
+        task.stop()
+    _tasks().clear()
+
+
+@cache
+def warm_up() -> None:
+    """Load the default model while the first visitor finds a case. A failure shows on first use."""
+
+    def until_shutdown(stage: str, done: int, total: int) -> None:
+        if _shutting_down.is_set():
+            raise Stopped
+
+    _executor.submit(models.load, models.DEFAULT_MODEL, until_shutdown)
+
+
+def stop_everything() -> None:
+    _shutting_down.set()

@@ -1,0 +1,91 @@
+"""The words behind a prediction: estimated at once, or measured exactly on request."""
+
+from functools import partial
+
+import streamlit as st
+
+from core.explain.importance import Importance, Method
+from core.text.document import Document
+from core.text.edits import Span
+from mootcourt.services import explanations, models
+from mootcourt.services.wording import duration
+from mootcourt.ui import tasks
+from mootcourt.ui.heatmap import show_filling, show_heatmap
+from mootcourt.ui.inputs import case_input, model_input
+from mootcourt.ui.literal import literal
+
+METHODS = {"gradient": "Quick estimate", "deletion": "Exact, word by word"}
+
+
+def explain(
+    name: str, document: Document, method: Method, within: Span | None, task: tasks.Task[Importance]
+) -> Importance:
+    model = models.load(name, task.progress)
+    for importance in explanations.explain(model, document, method, within, task.progress):
+        task.partial = importance
+    return importance
+
+
+def passage_input(document: Document) -> Span:
+    count = len(document.words)
+    first, last = 1, count
+    if count > 1:
+        first, last = st.slider(
+            "Words to measure: the whole case, or a passage", 1, count, (1, count)
+        )
+    passage = Span(document.words[first - 1].start, document.words[last - 1].end)
+    if last - first + 1 < count:
+        words = document[passage].split()
+        ends = words if len(words) <= 16 else [*words[:8], "…", *words[-8:]]
+        st.caption(literal(f"“{' '.join(ends)}”"))
+    return passage
+
+
+def show_exact(name: str, document: Document) -> None:
+    task = tasks.find("exact heatmap", name)
+    if task and not task.future.done():
+        tasks.follow(task, stoppable=True, show_partial=show_filling)
+        return
+    passage = passage_input(document)
+    seconds = tasks.result_of(
+        "time estimate",
+        (name, passage),
+        lambda task: explanations.seconds_for_deletion(
+            models.load(name, task.progress), document, passage, task.progress
+        ),
+    )
+    if seconds is not None and st.button(f"Measure (about {duration(seconds)})", type="primary"):
+        tasks.start("exact heatmap", name, partial(explain, name, document, "deletion", passage))
+        st.rerun()
+    if task:
+        if task.future.result() is None:
+            st.info("Stopped. The map shows the words that were measured by then.")
+        if task.partial:
+            show_heatmap(task.partial)
+
+
+st.title("Which words did the model lean on?", anchor=False)
+if document := case_input("Show the heatmap"):
+    model_column, method_column = st.columns([1, 2], vertical_alignment="bottom")
+    with model_column:
+        name = model_input()
+    method = quickest = explanations.quickest_method(models.find_card(name))
+    if quickest == "gradient":
+        method = method_column.segmented_control(
+            "Method",
+            ["gradient", "deletion"],
+            default=quickest,
+            required=True,
+            format_func=METHODS.__getitem__,
+            key="heatmap_method",
+            persist_state="session",
+            help="The estimate comes from the model's gradients, and can differ much from the "
+            "exact map. That one deletes each word in turn and asks the model again (the paper's "
+            "Equation 1).",
+        )
+    if method != quickest:
+        show_exact(name, document)
+    elif importance := tasks.result_of(
+        "heatmap", name, partial(explain, name, document, quickest, None)
+    ):
+        show_heatmap(importance)

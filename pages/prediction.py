@@ -1,0 +1,42 @@
+"""Several models' answers to a case, side by side, each with its card."""
+
+import streamlit as st
+
+from core.errors import MootcourtError
+from core.text.document import Document
+from mootcourt.services import models, predictions
+from mootcourt.services.markup import parts
+from mootcourt.ui import tasks
+from mootcourt.ui.inputs import case_input, models_input
+from mootcourt.ui.literal import literal, show_error
+
+
+def show_model(name: str, document: Document) -> None:
+    card = models.find_card(name)
+    st.subheader(literal(name), anchor=False)
+    prediction = tasks.result_of(
+        f"prediction by {name}",
+        card,
+        lambda task: predictions.predict(models.load(name, task.progress), document, task.progress),
+    )
+    if prediction:
+        st.html(parts.answer(prediction.outcome, card.labels, card.data.question))
+        st.html(parts.coverage(document.text, prediction.read))
+    with st.expander("How far can this model be trusted?", icon=":material/fact_check:"):
+        st.html(parts.card(card))
+
+
+st.title("What would a model decide?", anchor=False)
+st.markdown(
+    "Paste a case to see a model's prediction. **Heatmap** then shows the words that it leaned "
+    "on, and **Attack** how little rewording changes its mind."
+)
+if document := case_input("Predict", folded=False):
+    names = models_input()
+    for first in range(0, len(names), 2):
+        for column, name in zip(st.columns(2), names[first:], strict=False):
+            with column, st.container(border=True):
+                try:
+                    show_model(name, document)
+                except MootcourtError as error:
+                    show_error(error)
