@@ -1,0 +1,1 @@
+"""Timings. Each script takes its data as an argument."""

@@ -1,0 +1,67 @@
+"""A real server and a real browser, for benchmarks and the browser tests."""
+
+import contextlib
+import os
+import shutil
+import socket
+import subprocess
+import sys
+import time
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+from playwright.sync_api import Browser, Page, sync_playwright
+
+_START_SECONDS = 60
+
+
+@dataclass(frozen=True)
+class Server:
+    url: str
+    pid: int
+    log: Path
+
+
+@contextlib.contextmanager
+def running_server(folder: Path, *flags: str) -> Iterator[Server]:
+    """`mootcourt serve` on a free port, started in `folder`."""
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        port = probe.getsockname()[1]
+    command = [str(Path(sys.executable).with_name("mootcourt")), "serve", f"--port={port}", *flags]
+    log, environment = folder / "server.log", os.environ | {"STREAMLIT_SERVER_HEADLESS": "true"}
+    with log.open("w") as output:
+        process = subprocess.Popen(
+            command, cwd=folder, env=environment, stdout=output, stderr=output
+        )
+    try:
+        deadline = time.monotonic() + _START_SECONDS
+        while not _is_listening(port):
+            if process.poll() is not None or time.monotonic() > deadline:
+                raise RuntimeError(f"The server did not start:\n{log.read_text()}")
+            time.sleep(0.05)
+        yield Server(f"http://127.0.0.1:{port}", process.pid, log)
+    finally:
+        process.terminate()
+        process.wait(30)
+
+
+def _is_listening(port: int) -> bool:
+    with socket.socket() as client:
+        return client.connect_ex(("127.0.0.1", port)) == 0
+
+
+def chromium_path() -> str | None:
+    return next(
+        filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), None
+    )
+
+
+@contextlib.contextmanager
+def running_browser() -> Iterator[Browser]:
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=chromium_path())
+
+
+def go_to(page: Page, title: str) -> None:
+    page.get_by_role("link", name=title).first.click()

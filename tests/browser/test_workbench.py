@@ -1,0 +1,118 @@
+import http.client
+import json
+import os
+import re
+import time
+from pathlib import Path
+
+import psutil
+import pytest
+from playwright.sync_api import expect
+
+from benchmarks.browser import go_to
+from mootcourt.services.samples import sample_cases
+
+HOSTILE = "Fined $500 and $2,000; *Id.* :red[x] <b>y</b> ![z](z.png) :smile: zanzibarian"
+
+
+def paste(page, text):
+    page.get_by_label("The facts of the case").fill(text)
+    page.get_by_role("button", name="Predict", exact=True).click()
+
+
+def choose_model(page, name):
+    page.get_by_role("combobox", name="Model").click()
+    page.get_by_role("option", name=name, exact=True).click()
+
+
+def download(page, label):
+    with page.expect_download() as started:
+        page.get_by_role("button", name=label).click()
+    return Path(started.value.path()).read_text()
+
+
+def test_from_paste_to_redline_with_the_starter_model(page, browser, server):
+    paste(page, f"{sample_cases()['Newspaper article']}\n{HOSTILE}")
+    expect(page.locator(".mc-answer")).to_have_count(2)
+    expect(page.locator(".mc-answer").first).to_have_text(re.compile("violation"))
+    page.get_by_text("How far can this model be trusted?").first.click()
+    expect(page.locator(".mc-card").first).to_contain_text("CC BY-NC-SA")
+
+    go_to(page, "Heatmap")
+    expect(page.locator(".mc-long p").last).to_have_text(HOSTILE)
+    expect(page.locator(".mc-long .mc-for4, .mc-long .mc-against4").first).to_be_attached()
+    expect(page.locator(".js-plotly-plot")).to_have_count(2)
+
+    go_to(page, "Attack")
+    page.get_by_role("button", name="Attack", exact=True).click()
+    expect(page.locator(".mc-verdict")).to_be_visible()
+    result = json.loads(download(page, "Data (JSON)"))
+    replacements = [edit["replacement"] for edit in result["edits"]]
+    expect(page.locator(".mc-edit ins")).to_have_text(replacements)
+    assert download(page, "Report (HTML)").count("<ins>") == 2 * len(replacements) > 0
+
+    bars = page.locator(".mc-bars").nth(1)
+    with_every_edit = bars.inner_text()
+    page.get_by_text("Edit 1", exact=True).click()
+    expect(page.get_by_text(f"With {len(replacements) - 1} of")).to_be_visible()
+    assert bars.inner_text() != with_every_edit
+    page.get_by_role("tab", name="The whole case").click()
+    expect(page.locator(".mc-long ins")).to_have_count(len(replacements) - 1)
+
+    page.get_by_role("tab", name="Reword it yourself").click()
+    page.get_by_label("Your wording").fill(sample_cases()["Planning permission"])
+    page.get_by_role("button", name="Predict my wording").click()
+    expect(page.locator(".mc-answer").nth(2)).to_have_text("no violation")
+
+    other_visitor = browser.new_page()
+    other_visitor.goto(server.url)
+    expect(other_visitor.get_by_label("The facts of the case")).to_have_value("")
+    other_visitor.close()
+    stored = [server.log, *Path(os.environ["MOOTCOURT_HOME"]).rglob("*.*")]
+    assert not [file for file in stored if b"zanzibarian" in file.read_bytes()]
+
+
+def test_the_exact_map_can_be_stopped_and_unread_text_is_marked(page):
+    page.get_by_role("button", name="Detention on remand").click()
+    expect(page.locator(".mc-answer")).to_have_count(2)
+    go_to(page, "Heatmap")
+    expect(page.get_by_text("Detention on remand (fictional)")).to_be_visible()
+    page.get_by_text("Exact, word by word").click()
+    page.get_by_role("button", name=re.compile(r"Measure \(about \d+")).click()
+    expect(page.get_by_text("Deleting each word")).to_be_visible()
+    page.get_by_role("button", name="Stop", exact=True).click()
+    expect(page.get_by_text("Stopped. The map shows")).to_be_visible()
+    expect(page.locator(".mc-long .mc-unmeasured").first).to_be_attached()
+
+    page.get_by_text("Quick estimate").click()
+    choose_model(page, "tiny-flat")
+    expect(page.locator(".mc-long .mc-unread").first).to_contain_text("The applicant was born")
+
+
+def test_closing_the_tab_stops_the_work(page, server):
+    paste(page, "\n\n".join(sample_cases().values()) * 8)
+    expect(page.locator(".mc-answer")).to_have_count(2)
+    go_to(page, "Heatmap")
+    page.get_by_text("Exact, word by word").click()
+    page.get_by_role("button", name=re.compile(r"Measure \(about \d+ minutes")).click()
+    expect(page.get_by_text("Deleting each word")).to_be_visible()
+    page.close()
+    process, deadline = psutil.Process(server.pid), time.monotonic() + 60
+    while process.cpu_percent(interval=1) > 5:
+        assert time.monotonic() < deadline, "the server is still working"
+
+
+@pytest.mark.parametrize(("text", "message"), [("", "Paste a case first"), ("§ ¶", "has no words")])
+def test_input_without_words_gets_a_plain_message(page, text, message):
+    paste(page, text)
+    expect(page.get_by_text(message)).to_be_visible()
+
+
+def test_the_server_answers_this_machine_only(server):
+    listening = [
+        c.laddr.ip for c in psutil.Process(server.pid).net_connections() if c.status == "LISTEN"
+    ]
+    assert listening == ["127.0.0.1"]
+    connection = http.client.HTTPConnection(server.url.removeprefix("http://"))
+    connection.request("GET", "/", headers={"Host": "rebound.example"})
+    assert connection.getresponse().status == 400

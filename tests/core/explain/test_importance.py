@@ -1,0 +1,119 @@
+import numpy as np
+import pytest
+import torch
+
+from core.errors import MootcourtError
+from core.explain.deletion import equation_1, explain_by_deletion
+from core.explain.gradient import explain_by_gradient
+from core.judgment.design import Design
+from core.judgment.neural import NeuralClassifier
+from core.text.document import Document
+from core.text.edits import Span
+from mootcourt.services.samples import sample_cases
+from tests import tiny
+
+
+def naive_equation_1(classifier, document):
+    """One whole, uncached prediction a word."""
+
+    def probabilities(text):
+        if isinstance(classifier, NeuralClassifier):
+            return np.exp(NeuralClassifier(classifier.card, classifier.network).score([text])[0])
+        return np.exp(classifier.score([text])[0])
+
+    before, scores, flips = probabilities(document.text), [], 0
+    y = before.argmax()
+    for start, end in document.words:
+        after = probabilities(document.text[:start] + document.text[end:])
+        other = after.argmax()
+        scores.append(before[y] - after[y] + (0 if other == y else after[other] - before[other]))
+        flips += other != y
+    return np.array(scores), flips
+
+
+def test_both_branches_of_equation_1():
+    found = equation_1(np.log([0.5, 0.3, 0.2]), np.log([[0.4, 0.35, 0.25], [0.3, 0.25, 0.45]]))
+    assert found == pytest.approx([0.1, 0.2 + 0.25])
+
+
+def test_deletion_equals_the_naive_computation(model):
+    flips = 0
+    for text in [
+        f"5. {tiny.text(0, 50)}\n\n6. The co-\ndefendant’s {tiny.text(1, 50)}",
+        "big large",
+        "large big",
+    ]:
+        document = Document(text)
+        *_, found = explain_by_deletion(model.classifier, document)
+        expected, flipped = naive_equation_1(model.classifier, document)
+        assert found.scores[found.read] == pytest.approx(expected[found.read], abs=1e-4)
+        assert (found.measured == found.read).all()
+        flips += flipped
+    assert flips, "the second branch was never taken"
+
+
+class Counting(NeuralClassifier):
+    encodings = 0
+
+    def vectors(self, chunks, progress):
+        vectors, encoded = super().vectors(chunks, progress)
+        self.encodings += encoded
+        return vectors, encoded
+
+
+@pytest.mark.parametrize("words", [600, 2400])
+def test_deletion_costs_at_most_one_and_a_half_encodings_a_word(hierarchical, words):
+    # The paper's ratio of overlap to chunk, at the tiny encoder's size.
+    design = Design(chunk_tokens=102, overlap=20)
+    network = hierarchical.classifier.network
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(network, "design", design)
+        counting = Counting(hierarchical.card.model_copy(update={"design": design}), network)
+        document = Document(tiny.text(1, words).replace("judge", "ex").replace("letter", "fee"))
+        list(explain_by_deletion(counting, document))
+    assert words < counting.encodings <= 1.5 * words
+
+
+def test_unread_words_cost_nothing_and_have_no_score(flat):
+    counting = Counting(flat.card, flat.classifier.network)
+    document = Document(tiny.text(1, 2000))
+    *_, found = explain_by_deletion(counting, document)
+    assert not found.measured[:1950].any()
+    assert found.measured[-10:].all()
+    assert counting.encodings <= 1 + found.read.sum()
+    assert (explain_by_gradient(counting, document).measured == found.read).all()
+
+
+def test_a_passage_gets_the_same_scores_as_in_the_whole(hierarchical):
+    document = Document(tiny.text(1, 100))
+    *_, whole = explain_by_deletion(hierarchical.classifier, document)
+    passage = Span(document.words[40].start, document.words[49].end)
+    *_, part = explain_by_deletion(hierarchical.classifier, document, passage)
+    assert np.flatnonzero(part.measured).tolist() == list(range(40, 50))
+    assert part.scores[40:50] == pytest.approx(whole.scores[40:50], abs=1e-5)
+
+
+def test_paragraph_numbers_are_unread(hierarchical):
+    document = Document(sample_cases()["Newspaper article"])
+    found = explain_by_gradient(hierarchical.classifier, document)
+    unread = [document[document.words[index]] for index in np.flatnonzero(~found.read)]
+    assert unread == [str(number) for number in range(4, 13)]
+
+
+def test_the_gradient_map_equals_one_plain_backward_pass(hierarchical):
+    classifier, document = hierarchical.classifier, Document(tiny.text(1, 100).rstrip("."))
+    network, ids = classifier.network, classifier.tokenizer.tokenize(document.text).ids
+    scale, vectors = torch.ones(len(ids), requires_grad=True), []
+    for start, end in network.design.windows(len(ids)):
+        embeddings, mask = network.encoder.embed([ids[start:end]])
+        scaled = embeddings * torch.cat([torch.ones(1), scale[start:end], torch.ones(1)])[:, None]
+        vectors.append(network.encoder.summarise(scaled, mask))
+    logits = network.head([torch.cat(vectors)])[0] / classifier.card.temperature
+    (expected,) = torch.autograd.grad(logits.max() - logits.min(), scale)
+    found = explain_by_gradient(classifier, document).scores
+    assert found == pytest.approx(expected.numpy(), rel=1e-2, abs=1e-5)
+
+
+def test_a_model_without_gradients_says_so(linear):
+    with pytest.raises(MootcourtError, match="no gradients"):
+        explain_by_gradient(linear.classifier, Document("Dismissed."))

@@ -1,0 +1,71 @@
+import json
+import shutil
+
+import numpy as np
+import pytest
+
+from core.errors import MootcourtError
+from core.judgment import hub
+from core.judgment.folder import load_model
+from core.judgment.metrics import evaluate, fit_temperature
+
+
+@pytest.fixture
+def copy(hierarchical, tmp_path):
+    return shutil.copytree(hierarchical.folder, tmp_path / "copy")
+
+
+def change_card(folder, **changes):
+    card = folder / "card.json"
+    card.write_text(json.dumps(json.loads(card.read_text()) | changes))
+
+
+def test_a_folder_holds_no_pickle_and_can_be_moved(hierarchical, copy):
+    assert {file.suffix for file in copy.rglob("*.*")} == {".json", ".safetensors"}
+    texts = ["It began later."]
+    assert load_model(copy).score(texts) == pytest.approx(
+        hierarchical.classifier.score(texts), abs=1e-5
+    )
+
+
+@pytest.mark.parametrize("version", ["format_version", "normaliser_version"])
+def test_a_newer_format_is_refused(copy, version):
+    change_card(copy, **{version: 2})
+    with pytest.raises(MootcourtError, match="newer mootcourt"):
+        load_model(copy)
+
+
+def test_damaged_or_foreign_weights_are_refused(copy, flat):
+    shutil.copy(flat.folder / "weights.safetensors", copy)
+    with pytest.raises(MootcourtError, match="damaged"):
+        load_model(copy)
+    (copy / "weights.safetensors").write_bytes(b"cut")
+    with pytest.raises(MootcourtError, match="damaged"):
+        load_model(copy)
+
+
+def test_a_missing_encoder_is_named_with_how_to_supply_it(monkeypatch):
+    def no_network(*arguments, **options):
+        raise ConnectionError
+
+    monkeypatch.setattr(hub, "list_repo_files", no_network)
+    with pytest.raises(MootcourtError, match=r"nobody/encoder is not on this machine.*HF_HOME"):
+        hub.pretrained_folder("nobody/encoder")
+
+
+def test_temperature_undoes_overconfidence():
+    chance = np.random.default_rng(0)
+    honest = chance.normal(0, 2, 5000)
+    truth = (chance.random(5000) < 1 / (1 + np.exp(-honest))).astype(int)
+    logits = np.stack([np.zeros(5000), 3 * honest], axis=1)
+    assert fit_temperature(logits, truth) == pytest.approx(3, rel=0.06)
+
+
+def test_scores_match_a_worked_example():
+    scores = np.log([[0.15, 0.85], [0.15, 0.85], [0.65, 0.35], [0.65, 0.35]])
+    found = evaluate("all", np.array([1, 1, 1, 0]), scores, None, np.array([1, 0, 0, 0], bool))
+    assert (found.accuracy, found.seen_in_training) == (0.75, 1)
+    assert found.macro_f1 == pytest.approx((0.8 + 2 / 3) / 2)
+    assert found.majority.macro_f1 == pytest.approx(3 / 7)
+    assert found.calibration_error == pytest.approx(0.15)
+    assert found.accuracy_interval == pytest.approx((0.3006, 0.9544), abs=1e-4)

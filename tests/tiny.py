@@ -1,0 +1,93 @@
+"""Tiny encoders, and a made-up corpus that they can learn in a second."""
+
+import random
+
+import torch
+from tokenizers import Tokenizer, models, normalizers, pre_tokenizers, processors, trainers
+from transformers import BertConfig, BertModel, PreTrainedTokenizerFast, RobertaConfig, RobertaModel
+
+from core.datasets.cases import Case, DataNotes
+from core.judgment.design import Design
+from core.progress import ignore_progress
+from mootcourt.services import models as model_service
+from mootcourt.services import training
+from mootcourt.services.samples import sample_cases
+from trainers.settings import TrainingSettings
+
+LABELS = ("calm", "grave")
+# Each class has its own half of some synonym pairs, so that a synonym swap can flip a case.
+CUES = (["later", "big", "quickly", "began"], ["subsequently", "large", "rapidly", "started"])
+FILLER = "the applicant court on a of was and hearing letter to in his judge that".split()
+SETTINGS = TrainingSettings(epochs=4, learning_rate=3e-3, head_learning_rate=1e-2, device="cpu")
+SHAPE = {
+    "hidden_size": 32,
+    "num_hidden_layers": 2,
+    "num_attention_heads": 2,
+    "intermediate_size": 64,
+    "max_position_embeddings": 130,
+    "initializer_range": 0.2,
+}
+
+
+def text(label, words, seed=0):
+    chance = random.Random(seed)
+    pools = [CUES[label] if place % 4 == 1 else FILLER for place in range(words)]
+    return " ".join(chance.choice(pool) for pool in pools) + "."
+
+
+def cases():
+    splits = ["train"] * 120 + ["dev"] * 20 + ["test"] * 20
+    return [
+        Case(f"case-{n}", text(n % 2, 20 + n % 60, n), str(n % 2), split, ["a", "b"][n // 2 % 2])
+        for n, split in enumerate(splits)
+    ]
+
+
+def design(encoder, **changes):
+    return Design(**{"encoder": str(encoder), "chunk_tokens": 40, "overlap": 8} | changes)
+
+
+def train(name, design, settings=SETTINGS, data=None, progress=ignore_progress, replace=False):
+    folder, notes = training.folder_for(name), DataNotes(name="made up")
+    training.train(data or cases(), notes, LABELS, design, settings, folder, replace, progress)
+    return model_service.load(name)
+
+
+def _corpus():
+    return [*sample_cases().values(), *(case.text for case in cases())]
+
+
+def save_bert(folder):
+    # A trained WordPiece vocabulary differs from run to run, so this one is spelled out.
+    letters = sorted(set("".join(_corpus()).lower()) - set(" \n"))
+    words = sorted({*FILLER, *CUES[0], *CUES[1]} - set(letters))
+    special = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]"]
+    pieces = [*special, *letters, *(f"##{letter}" for letter in letters), *words]
+    backend = Tokenizer(models.WordPiece({p: i for i, p in enumerate(pieces)}, unk_token="[UNK]"))
+    backend.add_special_tokens(special)
+    backend.normalizer = normalizers.BertNormalizer()
+    backend.pre_tokenizer = pre_tokenizers.BertPreTokenizer()
+    backend.post_processor = processors.BertProcessing(("[SEP]", 3), ("[CLS]", 2))
+    config = BertConfig(vocab_size=len(pieces), **SHAPE)
+    return _save(folder, backend, "[PAD]", BertModel, config)
+
+
+def save_roberta(folder):
+    backend = Tokenizer(models.BPE())
+    backend.pre_tokenizer = pre_tokenizers.ByteLevel(add_prefix_space=False)
+    backend.post_processor = processors.RobertaProcessing(("</s>", 2), ("<s>", 0), True, False)
+    trainer = trainers.BpeTrainer(
+        vocab_size=500,
+        special_tokens=["<s>", "<pad>", "</s>", "<mask>"],
+        initial_alphabet=pre_tokenizers.ByteLevel.alphabet(),
+        show_progress=False,
+    )
+    backend.train_from_iterator(_corpus(), trainer)
+    return _save(folder, backend, "<pad>", RobertaModel, RobertaConfig(vocab_size=500, **SHAPE))
+
+
+def _save(folder, backend, padding, architecture, config):
+    PreTrainedTokenizerFast(tokenizer_object=backend, pad_token=padding).save_pretrained(folder)
+    torch.manual_seed(0)
+    architecture(config).save_pretrained(folder)
+    return folder
