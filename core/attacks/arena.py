@@ -1,17 +1,15 @@
-"""What a search works with: the best draft so far, the swaps it may try, and its budget."""
+"""What a search works with: the best draft so far, and the swaps that it may try."""
 
-import time
 from collections.abc import Callable, Sequence
 
 import numpy as np
 
+from core.attacks.budget import Budget
 from core.attacks.constraints import Constraint
 from core.attacks.draft import Draft, Swaps
 from core.attacks.goal import Goal
-from core.attacks.settings import AttackSettings
 from core.attacks.substitutes import Source
 from core.judgment.protocol import Classifier, Scores
-from core.progress import Progress, Stopped
 from core.text.document import Document
 
 Watcher = Callable[[Draft, Scores], None]
@@ -25,28 +23,19 @@ class Arena:
         self,
         model: Classifier,
         document: Document,
-        label: int | None,
+        aim: Callable[[Scores], Goal],
         source: Source,
         constraints: Sequence[Constraint],
-        settings: AttackSettings,
-        progress: Progress,
+        budget: Budget,
         watch: Watcher,
     ) -> None:
         self._model, self._source, self._constraints = model, source, constraints
-        self._settings, self._progress, self._watch = settings, progress, watch
-        self._started = time.perf_counter()
-        self._deadline = np.inf  # The original prediction is made whatever the budget.
+        self.budget, self._watch = budget, watch
         self._earlier_passes = 0
-        self._stage: tuple[str, int, int] | None = None
         self.draft = Draft(document)
-        self.reading = model.read(document.text, self._check_in)
-        self.queries = 1
-        self.goal = Goal(int(self.reading.scores.argmax()) if label is None else label)
-        self._deadline = self._started + (settings.max_seconds or np.inf)
-
-    @property
-    def seconds(self) -> float:
-        return time.perf_counter() - self._started
+        with budget.untimed():  # The original prediction is made whatever the budget.
+            self.reading = model.read(document.text, budget.check_in)
+        self.goal = aim(self.reading.scores)
 
     @property
     def passes(self) -> int:
@@ -58,7 +47,7 @@ class Arena:
 
     @property
     def edits_left(self) -> int:
-        return self._settings.max_edits - len(self.draft.swaps)
+        return self.budget.max_edits - len(self.draft.swaps)
 
     @property
     def goes_on(self) -> bool:
@@ -74,21 +63,21 @@ class Arena:
         return [index for index in indexes if self._source.covers(self.draft.original(index))]
 
     def plausible(self, index: int) -> list[str]:
-        self._check_in()
+        self.budget.check_in()
         substitutes = self._source.substitutes(self.draft, index)
         for constraint in self._constraints:
             substitutes = substitutes and constraint.plausible(self.draft, index, substitutes)
         return substitutes
 
     def fitting(self, index: int, substitutes: list[str]) -> list[str]:
-        self._check_in()
+        self.budget.check_in()
         for constraint in self._constraints:
             substitutes = substitutes and constraint.fitting(self.draft, index, substitutes)
         return substitutes
 
     def score(self, changes: Sequence[Swaps]) -> Scores:
         """Exact scores of the draft under each further change."""
-        self.spend(len(changes))
+        self.budget.spend(len(changes))
         return self.reading.score_edits([self.draft.edits_for(change) for change in changes])
 
     def gains(self, scores: Scores) -> Scores:
@@ -97,24 +86,11 @@ class Arena:
     def adopt(self, change: Swaps) -> None:
         """The new draft is read afresh, whole: a verdict rests on that, never on an estimate."""
         draft = self.draft.changed(change)
-        # A flip that was paid for is not given up for a deadline that passed a moment ago.
-        deadline, self._deadline = self._deadline, np.inf
-        reading = self._model.read(draft.text, self._check_in)
+        with self.budget.untimed():  # A flip that was paid for outlives the deadline.
+            reading = self._model.read(draft.text, self.budget.check_in)
         self._earlier_passes += self.reading.passes
-        self.draft, self.reading, self._deadline = draft, reading, deadline
+        self.draft, self.reading = draft, reading
         self._watch(draft, reading.scores)
 
-    def spend(self, queries: int) -> None:
-        if self.queries + queries > (self._settings.max_queries or np.inf):
-            raise Stopped
-        self._check_in()
-        self.queries += queries
-
-    def report(self, stage: str, done: int, total: int) -> None:
-        self._stage = stage, done, total
-        self._check_in()
-
-    def _check_in(self, stage: str = "Choosing words", done: int = 0, total: int = 1) -> None:
-        if time.perf_counter() > self._deadline:
-            raise Stopped
-        self._progress(*(self._stage or (stage, done, total)))
+    def report_edits(self, stage: str) -> None:
+        self.budget.report(stage, len(self.draft.swaps), self.budget.max_edits)

@@ -1,28 +1,32 @@
 """Running a recipe on one case."""
 
 from collections.abc import Sequence
+from functools import partial
 
 import numpy as np
 
 from core.attacks.arena import Arena, Watcher
+from core.attacks.budget import Budget
 from core.attacks.constraints import Constraint
-from core.attacks.draft import Draft
+from core.attacks.goal import Goal
 from core.attacks.greedy import greedy_search
 from core.attacks.guided import guided_search
-from core.attacks.recipes import Greedy, Recipe
+from core.attacks.recipes import Greedy, Guided, Random, Recipe
 from core.attacks.result import AttackResult, ReportedEdit, Status
 from core.attacks.settings import AttackSettings
 from core.attacks.substitutes import Source
+from core.attacks.unaimed import random_search
 from core.judgment.outcome import Outcome
-from core.judgment.protocol import Classifier
+from core.judgment.protocol import Classifier, Scores
 from core.progress import Progress, Stopped, ignore_progress
 from core.text.document import Document
+from core.text.edits import Edit, apply_edits
 
 
-def reported_edits(draft: Draft) -> list[ReportedEdit]:
+def reported_edits(document: Document, edits: Sequence[Edit]) -> list[ReportedEdit]:
     return [
-        ReportedEdit(start=start, end=end, original=draft.document.text[start:end], replacement=new)
-        for start, end, new in draft.edits
+        ReportedEdit(start=start, end=end, original=document.text[start:end], replacement=new)
+        for start, end, new in edits
     ]
 
 
@@ -37,33 +41,74 @@ def run_attack(
     progress: Progress = ignore_progress,
     watch: Watcher = lambda draft, scores: None,
 ) -> AttackResult:
-    """Without a `label`, the attack is away from the model's own prediction."""
-    arena = Arena(model, document, label, source, constraints, settings, progress, watch)
-    before = Outcome.of(arena.reading.scores, model.card.labels)
-    status = "already_wrong" if before.label != arena.goal.label else _search(arena, recipe)
-    return AttackResult(
-        status=status,
-        labels=model.card.labels,
-        attacked_label=arena.goal.label,
-        before=before,
-        after=Outcome.of(arena.reading.scores, model.card.labels),
-        edits=reported_edits(arena.draft),
-        adversarial_text=arena.draft.text,
-        seconds=arena.seconds,
-        queries=arena.queries,
-        forward_passes=arena.passes,
+    """`label` is the case's true label, if it is known."""
+    budget = Budget(settings, progress, recipe.edit_limit(len(document.words)))
+    aim = partial(Goal.for_case, label=label, target=target_of(model, settings))
+    arena = Arena(model, document, aim, source, constraints, budget, watch)
+    before, cut_short = arena.reading.scores, False
+    if label in (None, before.argmax()):
+        try:
+            _search(arena, recipe, settings.seed)
+        except Stopped:
+            cut_short = True
+    return conclude(
+        model,
+        document,
+        arena.goal,
+        label,
+        before,
+        arena.draft.edits,
+        budget,
+        arena.passes,
+        cut_short,
     )
 
 
-def _search(arena: Arena, recipe: Recipe) -> Status:
-    try:
-        if isinstance(recipe.search, Greedy):
+def target_of(model: Classifier, settings: AttackSettings) -> int | None:
+    return None if settings.target is None else model.card.label_index(settings.target)
+
+
+def _search(arena: Arena, recipe: Recipe, seed: int) -> None:
+    match recipe.search:
+        case Greedy():
             greedy_search(arena, recipe.search)
-        else:
-            guided_search(arena, recipe.search)
-    except Stopped:
-        return "flipped" if arena.is_won else "out_of_budget"
-    return "flipped" if arena.is_won else "held"
+        case Guided():
+            guided_search(arena)
+        case Random():
+            random_search(arena, seed)
+
+
+def conclude(
+    model: Classifier,
+    document: Document,
+    goal: Goal,
+    label: int | None,
+    before: Scores,
+    edits: Sequence[Edit],
+    budget: Budget,
+    passes: int,
+    cut_short: bool,
+) -> AttackResult:
+    """The verdict, from the plain model on the final text, whatever the search believed."""
+    text = apply_edits(document.text, edits)
+    (after,) = model.score([text])
+    status: Status = "out_of_budget" if cut_short else "held"
+    if label not in (None, before.argmax()):
+        status = "already_wrong"
+    elif goal.is_met(after):
+        status = "flipped"
+    return AttackResult(
+        status=status,
+        labels=model.card.labels,
+        true_label=label,
+        before=Outcome.of(before, model.card.labels),
+        after=Outcome.of(after, model.card.labels),
+        edits=reported_edits(document, edits),
+        adversarial_text=text,
+        seconds=budget.seconds,
+        queries=budget.queries,
+        forward_passes=passes,
+    )
 
 
 def trace(

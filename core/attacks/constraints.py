@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from core.attacks.draft import Draft
-from core.attacks.recipes import Similarity
+from core.attacks.grammar import lemmas
 from core.judgment.protocol import Mask
 from core.text.document import Document
 
@@ -34,12 +34,29 @@ class Constraint:
 @dataclass(frozen=True)
 class SentenceSimilarity(Constraint):
     encode: SentenceEncoder
-    limits: Similarity
+    window: int
+    threshold: float
 
     def fitting(self, draft: Draft, index: int, substitutes: list[str]) -> list[str]:
         # Against the original, not the last draft, so that edits cannot drift step by step.
-        radius = self.limits.window // 2
-        original = draft.untouched.passages(index, [draft.original(index)], radius)
-        vectors = self.encode(original + draft.passages(index, substitutes, radius))
+        radius = self.window // 2
+        original = draft.original(index).join(draft.untouched.context(index, radius))
+        context = draft.context(index, radius)
+        vectors = self.encode([original, *(word.join(context) for word in substitutes)])
         cosines = zip(substitutes, vectors[1:] @ vectors[0], strict=True)
-        return [word for word, cosine in cosines if cosine > self.limits.threshold]
+        return [word for word, cosine in cosines if cosine > self.threshold]
+
+
+@dataclass(frozen=True)
+class PartOfSpeech(Constraint):
+    """By the dictionary, the substitute can be a part of speech that the word can be."""
+
+    nouns_as_verbs: bool
+
+    def plausible(self, draft: Draft, index: int, substitutes: list[str]) -> list[str]:
+        wanted = self._parts(draft.original(index))
+        return [word for word in substitutes if wanted & self._parts(word)]
+
+    def _parts(self, word: str) -> set[str]:
+        parts = set(lemmas(word.lower())) or {"NOUN"}  # Taggers make that guess too.
+        return {"NOUN" if self.nouns_as_verbs and part == "VERB" else part for part in parts}

@@ -1,6 +1,6 @@
 """A document with some of its words swapped."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 
@@ -54,11 +54,16 @@ class Draft:
         swaps = {**self.swaps, **change}
         return Draft(self.document, {i: w for i, w in swaps.items() if w != self.original(i)})
 
-    def passages(self, index: int, words: Sequence[str], radius: int) -> list[str]:
-        """The `radius` words on each side of a word, with each of `words` in its place."""
+    def context(self, index: int, radius: int) -> tuple[str, str]:
+        """The text of `radius` words before a word, and after it."""
         last = len(self.document.words) - 1
         start = self.span(index - radius).start if index >= radius else 0
         end = self.span(index + radius).end if index + radius <= last else len(self.text)
         word = self.span(index)
-        before, after = self.text[start : word.start], self.text[word.end : end]
-        return [before + substitute + after for substitute in words]
+        return self.text[start : word.start], self.text[word.end : end]
+
+    def neighbours(self, index: int, radius: int) -> tuple[list[str], list[str]]:
+        """The `radius` words before a word, and after it."""
+        first, end = max(0, index - radius), min(index + radius + 1, len(self.document.words))
+        words = [self.swaps.get(place) or self.original(place) for place in range(first, end)]
+        return words[: index - first], words[index - first + 1 :]

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from core.errors import MootcourtError
 from core.judgment.protocol import Mask, Scores, log_odds
 
 # An attack stops just past the boundary. This far past it, in log-probability, rounding that
@@ -17,6 +18,16 @@ class Goal:
 
     label: int
     targeted: bool = False
+
+    @classmethod
+    def for_case(cls, scores: Scores, label: int | None, target: int | None) -> "Goal":
+        """Without a true `label`, the attack is away from the model's own prediction."""
+        predicted = int(scores.argmax())
+        if target is None:
+            return cls(predicted if label is None else label)
+        if target == predicted and label in (None, predicted):
+            raise MootcourtError("The model already gives the target label.")
+        return cls(target, targeted=True)
 
     @property
     def sign(self) -> int:

@@ -11,8 +11,7 @@ import numpy as np
 
 from core.attacks.arena import Arena
 from core.attacks.draft import Swaps
-from core.attacks.greedy import rank_by_deletion, swap_in_turn
-from core.attacks.recipes import Guided
+from core.attacks.greedy import rank, swap_in_turn
 from core.judgment.protocol import GradientReading, Mask, Scores
 
 # A swap that changes the number of tokens is estimated less well, and moves every later chunk.
@@ -20,11 +19,13 @@ _TRUST_IN_A_NEW_LENGTH = 0.3
 # A swap that gains less than this share of its round's best would waste an edit.
 _WORTHWHILE = 0.3
 _PASSAGES_A_ROUND = 16
+_CHECKS = 6
+_PATIENCE = 8
 
 
-def guided_search(arena: Arena, search: Guided) -> None:
+def guided_search(arena: Arena) -> None:
     if isinstance(arena.reading, GradientReading):
-        _follow_gradients(arena, search)
+        _follow_gradients(arena)
     else:
         _follow_passages(arena)
     if arena.is_won:
@@ -64,7 +65,7 @@ class _Pairs:
         self._open[pairs] = False
 
 
-def _follow_gradients(arena: Arena, search: Guided) -> None:
+def _follow_gradients(arena: Arena) -> None:
     pairs = _Pairs(arena)
     if not pairs.words:
         return
@@ -72,15 +73,14 @@ def _follow_gradients(arena: Arena, search: Guided) -> None:
     screen = cast(GradientReading, arena.reading).screen(arena.goal.label, spans, pairs.options)
     trust = np.where(screen.keeps_length, 1, _TRUST_IN_A_NEW_LENGTH)
     idle_rounds = 0
-    while arena.goes_on and idle_rounds < search.patience:
+    while arena.goes_on and idle_rounds < _PATIENCE:
         if idle_rounds == 0:
-            arena.spend(1)
+            arena.budget.spend(1)
             spans = [arena.draft.span(index) for index in pairs.words]
             gains = screen.gains(cast(GradientReading, arena.reading), spans)
             estimates = arena.goal.sign * gains * trust
-        made = len(arena.draft.swaps)
-        arena.report("Trying substitutes", made, made + arena.edits_left)
-        shortlist = pairs.shortlist(estimates, search.checks)
+        arena.report_edits("Trying substitutes")
+        shortlist = pairs.shortlist(estimates, _CHECKS)
         if not shortlist:
             return
         pairs.close(shortlist)
@@ -111,7 +111,7 @@ def _take_best(arena: Arena, swaps: list[Swaps]) -> bool:
 def _follow_passages(arena: Arena) -> None:
     passages, words = arena.reading.passages, arena.editable_words()
     starts = [arena.draft.span(index).start for index in words]
-    arena.spend(len(passages))
+    arena.budget.spend(len(passages))
     gains = arena.gains(arena.reading.score_edits([[span.to("")] for span in passages]))
     ranked = [passages[place] for place in np.argsort(-gains, kind="stable")]
     for first in range(0, len(ranked), _PASSAGES_A_ROUND):
@@ -122,14 +122,14 @@ def _follow_passages(arena: Arena) -> None:
             for start, end in ranked[first : first + _PASSAGES_A_ROUND]
             for index in words[bisect_left(starts, start) : bisect_left(starts, end)]
         }
-        swap_in_turn(arena, rank_by_deletion(arena, sorted(inside - set(arena.draft.swaps))))
+        swap_in_turn(arena, rank(arena, sorted(inside - set(arena.draft.swaps)), "deletion"))
 
 
 def prune(arena: Arena) -> None:
     """Undo each edit, latest first, without which the goal is still met."""
     made = list(arena.draft.swaps)
     for done, index in enumerate(reversed(made)):
-        arena.report("Undoing needless edits", done, len(made))
+        arena.budget.report("Undoing needless edits", done, len(made))
         undo = {index: arena.draft.original(index)}
         if len(arena.draft.swaps) > 1 and arena.goal.is_met(arena.score([undo]))[0]:
             arena.adopt(undo)

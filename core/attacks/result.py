@@ -4,7 +4,7 @@ from typing import Literal
 
 from pydantic import BaseModel
 
-from core.attacks.recipes import Recipe
+from core.attacks.recipes import Recipe, TextAttackRecipe
 from core.attacks.settings import AttackSettings
 from core.judgment.outcome import Outcome
 from core.text.edits import Edit
@@ -31,7 +31,7 @@ class Provenance(BaseModel, frozen=True):
     model_sha256: str
     text_sha256: str
     word_lists_sha256: str
-    recipe: Recipe
+    recipe: Recipe | TextAttackRecipe
     settings: AttackSettings
 
 
@@ -39,8 +39,7 @@ class AttackResult(BaseModel, frozen=True):
     format_version: int = 1
     status: Status
     labels: tuple[str, ...]
-    attacked_label: int
-    """The case's true label or, without one, the model's own prediction."""
+    true_label: int | None
     before: Outcome
     after: Outcome
     edits: list[ReportedEdit]

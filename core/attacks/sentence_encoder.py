@@ -1,4 +1,4 @@
-"""The sentence encoder behind the similarity constraint."""
+"""The default sentence encoder behind the similarity constraint."""
 
 from collections.abc import Sequence
 
@@ -7,9 +7,9 @@ import torch
 from numpy.typing import NDArray
 from torch.nn.functional import normalize
 
-from core.judgment.encoder import Pretrained
 from core.judgment.hardware import choose_device
 from core.judgment.hub import pretrained_folder
+from core.judgment.pretrained import Pretrained
 from core.progress import Progress
 
 # Trained on paraphrases, and already downloaded as the starter model's base.

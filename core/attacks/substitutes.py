@@ -1,12 +1,18 @@
 """Sources of words to put in a word's place."""
 
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
 from typing import Protocol
 
 from core.attacks.draft import Draft
-from core.attacks.recipes import Synonyms
+from core.attacks.recipes import Suggestions, Synonyms
 from core.attacks.synonyms import SynonymTable
 from core.attacks.wordlists import function_words
+
+Suggest = Callable[[str, str | None, str, int], list[str]]
+"""Likely words, given the text before, the word (unless hidden), the text after, and a count."""
+
+_CONTEXT_RADIUS = 40
 
 
 class Source(Protocol):
@@ -27,14 +33,35 @@ def in_case_of(word: str, substitute: str) -> str:
 class SynonymSource:
     table: SynonymTable
     limits: Synonyms
+    thesaurus: Mapping[str, set[str]] = field(default_factory=dict)
 
     def covers(self, word: str) -> bool:
         word = word.lower()
         if word in function_words():
             return False
-        return bool(self.table.nearest(word, 1, self.limits.min_cosine))
+        return word in self.thesaurus or bool(self.table.nearest(word, 1, self.limits.min_cosine))
 
     def substitutes(self, draft: Draft, index: int) -> list[str]:
         word = draft.original(index)
         nearest = self.table.nearest(word.lower(), self.limits.count, self.limits.min_cosine)
-        return [in_case_of(word, neighbour) for neighbour in nearest]
+        others = sorted(self.thesaurus.get(word.lower(), set()) - nearest.keys())
+        synonyms = [*nearest, *others]
+        return synonyms if word.islower() else [in_case_of(word, found) for found in synonyms]
+
+
+@dataclass(frozen=True)
+class SuggestionSource:
+    """The language model's window is centred on the word, so it reaches all of a long case."""
+
+    suggest: Suggest
+    limits: Suggestions
+
+    def covers(self, word: str) -> bool:
+        return word.isalpha() and word.lower() not in function_words()
+
+    def substitutes(self, draft: Draft, index: int) -> list[str]:
+        word, (before, after) = draft.original(index), draft.context(index, _CONTEXT_RADIUS)
+        guesses = self.suggest(
+            before, None if self.limits.hidden else word, after, self.limits.count
+        )
+        return [in_case_of(word, guess) for guess in guesses if guess.lower() != word.lower()]

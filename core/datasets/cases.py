@@ -1,6 +1,7 @@
 """One case as every loader returns it, and what is known of its corpus."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, field
 
 from pydantic import BaseModel
 
@@ -19,6 +20,7 @@ class Case:
     """Scores are also given for each subset."""
     problem: str | None = None
     """Why this row could not be read. It keeps its place, so the other rows go on."""
+    other_columns: dict[str, str] = field(default_factory=dict)
 
     def document(self) -> Document:
         if self.problem:
@@ -40,3 +42,16 @@ class DataNotes(BaseModel, frozen=True):
     credit: str = ""
     terms: str = "Not stated."
     limits: tuple[str, ...] = ()
+
+
+def in_split(cases: Sequence[Case], split: str | None) -> list[Case]:
+    """The cases of a split, or "all". By default the test split, if the cases have splits."""
+    present = sorted({case.split for case in cases if case.split})
+    if split == "all" or (split is None and not present):
+        return list(cases)
+    wanted = split or "test"
+    if wanted not in present:
+        choices = ", ".join([*present, "all"])
+        raise MootcourtError(f"No case is in the split “{wanted}”; choose from: {choices}.")
+    # A row that could not be read may belong here, so it is kept to be reported.
+    return [case for case in cases if case.split == wanted or (case.problem and not case.split)]

@@ -4,6 +4,7 @@ import csv
 import io
 import json
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from itertools import islice
 from pathlib import Path
 
@@ -87,7 +88,7 @@ def _spreadsheet_cases(path: Path) -> Iterator[Case]:
     for case in _grid_cases(path, next(iter(tables.values()), [])):
         cut = len(case.text) == _EXCEL_CELL_LIMIT
         problem = f"The text fills Excel's {_EXCEL_CELL_LIMIT:,} characters, so it was cut off."
-        yield Case(case.id, "", problem=problem) if cut else case
+        yield replace(case, problem=problem) if cut else case
 
 
 def _header_place(rows: Iterable[Sequence[object]]) -> int | None:
@@ -111,18 +112,23 @@ def _grid_cases(path: Path, rows: Sequence[Sequence[object]]) -> Iterator[Case]:
 
 def _case(number: int, header: Sequence[object], row: Sequence[object]) -> Case:
     cells = dict(zip(map(_name, header), row, strict=False))
-    case_id, text = _cell(cells.get("id")) or str(number), cells.get("text")
+    text, split, problem = cells.get("text"), _name(cells.get("split")), None
     if any(map(_cell, row[len(header) :])):
-        return Case(case_id, "", problem="The row has more cells than the header: quote its text.")
-    if text is None or isinstance(text, list | dict):
-        return Case(case_id, "", problem="The row has no “text”, or it is not a string.")
-    split = _name(cells.get("split"))
+        problem = "The row has more cells than the header: quote its text."
+    elif text is None or isinstance(text, list | dict):
+        problem = "The row has no “text”, or it is not a string."
     return Case(
-        id=case_id,
+        id=_cell(cells.get("id")) or str(number),
         text=text if isinstance(text, str) else _cell(text),
         label=_cell(cells.get("label")).removesuffix(".0") or None,
         split=_SPLIT_NAMES.get(split, split) or None,
         subset=_cell(cells.get("subset")) or None,
+        problem=problem,
+        other_columns={
+            _cell(name): _cell(value)
+            for name, value in zip(header, row, strict=False)
+            if _name(name) not in ("", *_COLUMNS)
+        },
     )
 
 

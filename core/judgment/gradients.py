@@ -1,6 +1,6 @@
 """First-order estimates from a network's gradients, a few chunks at a time."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from itertools import chain
 from typing import TYPE_CHECKING, cast
 
@@ -49,13 +49,19 @@ def _token_gradients(
         reading.passes += len(batch)
 
 
-def attribute_tokens(reading: "NeuralReading", label: int) -> Scores:
-    """Gradient × input of each token, summed over the chunks that hold it."""
+def sum_over_words(
+    reading: "NeuralReading",
+    label: int,
+    words: Sequence[Span],
+    measure: Callable[[Tensor, Tensor], Tensor],
+) -> Scores:
+    """A `measure` of tokens' embeddings and gradients, summed over each word in every chunk."""
     totals = np.zeros(len(reading.tokens.ids))
     upstream, every = _head_gradients(reading, label), range(len(reading.chunks))
     for index, embeddings, gradients in _token_gradients(reading, upstream, every):
-        totals[slice(*reading.windows[index])] += (embeddings * gradients).sum(-1).cpu().numpy()
-    return totals
+        totals[slice(*reading.windows[index])] += measure(embeddings, gradients).cpu().numpy()
+    running, (first, after) = np.append(0, np.cumsum(totals)), reading.tokens.ranges(words)
+    return np.asarray(running[after] - running[first])
 
 
 class SwapScreen:

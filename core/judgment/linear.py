@@ -49,6 +49,7 @@ class LinearClassifier:
     coefficients: NDArray[np.float32]
     """A row a term, a column a class."""
     intercepts: NDArray[np.float32]
+    is_on_gpu: bool = False
 
     def score(self, texts: Sequence[str]) -> Scores:
         return np.array([self.read(text).scores for text in texts])

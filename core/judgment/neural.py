@@ -8,9 +8,10 @@ import numpy as np
 import torch
 from torch import Tensor
 
+from core.judgment.batching import SharedBatches
 from core.judgment.cache import VectorCache, chunk_key
 from core.judgment.card import Card
-from core.judgment.gradients import SwapScreen, attribute_tokens
+from core.judgment.gradients import SwapScreen, sum_over_words
 from core.judgment.network import Network
 from core.judgment.protocol import Mask, Scores, Screen, calibrate
 from core.judgment.tokens import TokenIds
@@ -18,6 +19,8 @@ from core.progress import Progress, ignore_progress
 from core.text.edits import Edit, Span
 
 _TEXTS_AT_A_TIME = 16
+# A shorter batch's time is mostly overhead, which would inflate the estimates.
+_FEWEST_TIMED_TOKENS = 100
 
 
 class NeuralClassifier:
@@ -25,7 +28,9 @@ class NeuralClassifier:
         self.card = card
         self.network = network
         self.cache = cache or VectorCache()
+        self.is_on_gpu: bool = network.encoder.backbone.device.type == "cuda"
         self.tokenizer = network.encoder.tokenizer
+        self._batches = SharedBatches(lambda chunks: network.encoder(chunks).cpu().numpy())
         self.seconds_a_token = 1e-4
         """A running measurement, for time estimates."""
 
@@ -60,13 +65,12 @@ class NeuralClassifier:
         for batch in encoder.batches(new_chunks):
             progress("Reading the case", done, len(new))
             started = time.perf_counter()
-            embeddings, mask = encoder.embed([new_chunks[index] for index in batch])
-            encoded = encoder.summarise(embeddings, mask).cpu().numpy()
-            pace = (time.perf_counter() - started) / mask.numel()
+            some = [new_chunks[index] for index in batch]
+            for index, vector in zip(batch, self._batches.encode(some), strict=True):
+                known[new_keys[index]] = vector
+                self.cache.add(new_keys[index], vector)
+            pace = (time.perf_counter() - started) / max(sum(map(len, some)), _FEWEST_TIMED_TOKENS)
             self.seconds_a_token += 0.2 * (pace - self.seconds_a_token)
-            for index, vector in zip(batch, encoded, strict=True):
-                known[new_keys[index]] = vector.copy()  # A view would keep the whole batch alive.
-                self.cache.add(new_keys[index], known[new_keys[index]])
             done += len(batch)
         stacked = torch.from_numpy(np.stack([known[key] for key in keys]))
         return stacked.to(encoder.backbone.device), len(new)
@@ -109,9 +113,12 @@ class NeuralReading:
         return float(holding.sum() + shifted.sum()) * self.model.seconds_a_token
 
     def attribute(self, label: int, spans: Sequence[Span]) -> Scores:
-        running_total = np.append(0, np.cumsum(attribute_tokens(self, label)))
+        return sum_over_words(self, label, spans, lambda inputs, slopes: (inputs * slopes).sum(-1))
+
+    def gradient_norms(self, label: int, spans: Sequence[Span]) -> Scores:
         first, after = self.tokens.ranges(spans)
-        return np.asarray(running_total[after] - running_total[first])
+        norms = sum_over_words(self, label, spans, lambda _, slopes: slopes.abs().sum(-1))
+        return np.asarray(norms / np.maximum(after - first, 1))
 
     def screen(
         self, label: int, words: Sequence[Span], substitutes: Sequence[Sequence[str]]

@@ -53,6 +53,9 @@ class GradientReading(Reading, Protocol):
     def attribute(self, label: int, spans: Sequence[Span]) -> Scores:
         """Gradient × input: each span's estimated part in the label's log-odds."""
 
+    def gradient_norms(self, label: int, spans: Sequence[Span]) -> Scores:
+        """How strongly the label's log-odds respond to any change of each span."""
+
     def screen(
         self, label: int, words: Sequence[Span], substitutes: Sequence[Sequence[str]]
     ) -> Screen:
@@ -61,6 +64,7 @@ class GradientReading(Reading, Protocol):
 
 class Classifier(Protocol):
     card: Card
+    is_on_gpu: bool
 
     def score(self, texts: Sequence[str]) -> Scores:
         """A row a text."""

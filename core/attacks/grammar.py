@@ -1,0 +1,29 @@
+"""What a dictionary knows of English words, from LemmInflect's lexicon."""
+
+import re
+from functools import lru_cache
+
+import lemminflect
+
+_VOWEL_SOUND = re.compile(r"(?!uni[^nmd]|us[eua]|ut[ie]|eu|on(?:e|ce)\b)[aeiou]|hour|hon[eo]|heir")
+
+
+@lru_cache(maxsize=100_000)
+def lemmas(word: str) -> dict[str, tuple[str, ...]]:
+    """A lower-case word's dictionary forms, by each part of speech that it can be."""
+    found: dict[str, tuple[str, ...]] = lemminflect.getAllLemmas(word)
+    return found
+
+
+def inflections(lemma: str, part_of_speech: str) -> dict[str, str]:
+    """A word's usual form under each Penn Treebank tag."""
+    known = lemminflect.getAllInflections(lemma, part_of_speech)
+    guessed = known or lemminflect.getAllInflectionsOOV(lemma, part_of_speech)
+    forms = {tag: spellings[0] for tag, spellings in guessed.items()}
+    if "VBD" in forms:
+        forms.setdefault("VBN", forms["VBD"])  # The lexicon lists it only where it differs.
+    return forms
+
+
+def takes_an(word: str) -> bool:
+    return bool(_VOWEL_SOUND.match(word.lower()))

@@ -1,0 +1,88 @@
+"""The legal guard: only edits that a lawyer could accept as rewording. See docs/attacks.md."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from itertools import compress
+
+import numpy as np
+
+from core.attacks.constraints import Constraint
+from core.attacks.draft import Draft
+from core.attacks.grammar import takes_an
+from core.attacks.protected import ProtectedWords
+from core.attacks.substitutes import in_case_of
+from core.judgment.protocol import Mask
+from core.text.document import Document
+
+Likelihoods = Callable[[str, str, Sequence[str]], list[float]]
+"""A language model's log-probability of each word, between the text before it and after it."""
+
+LANGUAGE_MODEL = "distilbert/distilroberta-base", "fb53ab8802853c8e4fbdbcd0529f21fc6f459b2b"
+"""Its name and revision. The two bounds below belong to it."""
+
+_WINDOW_RADIUS = 16
+_PHRASE_RADIUS = 5
+# A substitute fits if it is at most this much less likely than the word that it replaces ...
+_MOST_LOG_PROBABILITY_LOST = 4.0
+# ... and is not unlikely in itself, as it could be where the original is a rare word.
+_LEAST_LOG_PROBABILITY = -7.5
+
+
+@dataclass(frozen=True)
+class ProtectedWordGuard(Constraint):
+    """The half of the guard that also suits typos, which are no words at all."""
+
+    protected: ProtectedWords
+
+    def editable(self, document: Document) -> Mask:
+        return ~self.protected.in_document(document)
+
+    def plausible(self, draft: Draft, index: int, substitutes: list[str]) -> list[str]:
+        """No substitute is a protected word, or completes a protected phrase."""
+        before, after = draft.neighbours(index, _PHRASE_RADIUS)
+        return [
+            word
+            for word in substitutes
+            if not any(
+                first <= len(before) < end
+                for first, end in self.protected.terms_in([*before, word, *after])
+            )
+        ]
+
+
+@dataclass(frozen=True)
+class WordingGuard(Constraint):
+    thesaurus: dict[str, set[str]]
+    likelihoods: Likelihoods
+    _fits: dict[int, set[str]] = field(default_factory=dict)
+    """By word, so a guard serves one attack only."""
+
+    def editable(self, document: Document) -> Mask:
+        return np.array([document[span].lower() in self.thesaurus for span in document.words])
+
+    def plausible(self, draft: Draft, index: int, substitutes: list[str]) -> list[str]:
+        word, (before, after) = draft.original(index), draft.neighbours(index, 2)
+        allowed = self._synonyms(word)
+        # "aims and objectives" must not become "aims and aims".
+        allowed -= {*before, *after}
+        if before and before[-1].lower() in ("a", "an"):
+            allowed = {synonym for synonym in allowed if takes_an(synonym) == takes_an(word)}
+        return [substitute for substitute in substitutes if substitute in allowed]
+
+    def fitting(self, draft: Draft, index: int, substitutes: list[str]) -> list[str]:
+        # Side by side, two swaps that each fit their old neighbour may not fit each other.
+        if index - 1 in draft.swaps or index + 1 in draft.swaps:
+            return []
+        if index not in self._fits:
+            word = draft.original(index)
+            synonyms, context = (
+                sorted(self._synonyms(word)),
+                draft.untouched.context(index, _WINDOW_RADIUS),
+            )
+            original, *others = self.likelihoods(*context, [word, *synonyms])
+            least = max(original - _MOST_LOG_PROBABILITY_LOST, _LEAST_LOG_PROBABILITY)
+            self._fits[index] = set(compress(synonyms, np.array(others) >= least))
+        return [word for word in substitutes if word in self._fits[index]]
+
+    def _synonyms(self, word: str) -> set[str]:
+        return {in_case_of(word, synonym) for synonym in self.thesaurus[word.lower()]}

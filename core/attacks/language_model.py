@@ -1,0 +1,65 @@
+"""A masked language model, asked about one word in the middle of a short passage."""
+
+import heapq
+from collections.abc import Sequence
+
+import numpy as np
+import torch
+from torch import Tensor
+from transformers import AutoModelForMaskedLM
+
+from core.judgment.hardware import choose_device
+from core.judgment.hub import pretrained_folder
+from core.judgment.pretrained import Pretrained
+from core.progress import Progress
+from core.text.edits import Span
+
+_TOKENS_EACH_SIDE = 100
+_MOST_PIECES = 3
+
+
+class MaskedLanguageModel:
+    def __init__(self, source: str, revision: str | None, progress: Progress) -> None:
+        folder = pretrained_folder(source, revision, progress)
+        self._model = Pretrained(folder, AutoModelForMaskedLM).to(choose_device())
+        self._tokenizer, backbone = (
+            self._model.tokenizer,
+            self._model.requires_grad_(False).backbone,
+        )
+        # Run apart from the body, the head scores the vocabulary at one place and nowhere else.
+        self._head = backbone.lm_head if hasattr(backbone, "lm_head") else backbone.cls
+        assert self._model.mask is not None
+        self._gap = [self._model.mask]
+
+    def likelihoods(self, before: str, after: str, words: Sequence[str]) -> list[float]:
+        """Each word's log-probability in the gap. A word of several pieces gets none."""
+        (scores,) = self._predict(before, self._gap, after)
+        pieces = self._tokenizer.pieces(words)
+        return [float(scores[ids[0]]) if len(ids) == 1 else -torch.inf for ids in pieces]
+
+    def suggest(self, before: str, word: str | None, after: str, count: int) -> list[str]:
+        """Likely words for the gap or, as in BERT-Attack, for the pieces of a word left in it."""
+        middle = self._tokenizer.pieces([word])[0] if word else self._gap
+        if len(middle) > _MOST_PIECES:
+            return []
+        # A beam of `count`, where all combinations of the pieces would be `count` to their number.
+        beam: list[tuple[float, list[int]]] = [(0.0, [])]
+        for scores in self._predict(before, middle, after):
+            best = list(zip(*(part.tolist() for part in scores.topk(count)), strict=True))
+            longer = (
+                (total + score, [*ids, piece]) for total, ids in beam for score, piece in best
+            )
+            beam = heapq.nlargest(count, longer)
+        words = (self._tokenizer.backend.decode(ids).strip() for _, ids in beam)
+        return [word for word in dict.fromkeys(words) if word.isalpha()]
+
+    def _predict(self, before: str, middle: list[int], after: str) -> Tensor:
+        # The stand-in keeps the spacing of the text after it, and shields a number there from
+        # being taken for a paragraph's.
+        tokens = self._tokenizer.tokenize(f"{before}of{after}")
+        (first,), (end,) = tokens.ranges([Span(len(before), len(before) + 2)])
+        left, right = tokens.ids[:first][-_TOKENS_EACH_SIDE:], tokens.ids[end:][:_TOKENS_EACH_SIDE]
+        hidden = self._model.hidden(*self._model.embed([np.concatenate([left, middle, right])]))[0]
+        gap = hidden[len(self._model.opening) + len(left) :][: len(middle)]
+        scores: Tensor = self._head(gap).log_softmax(-1).cpu()
+        return scores

@@ -1,0 +1,110 @@
+"""What the attacks on many cases add up to. Nothing unfinished counts as robust."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+from pydantic import BaseModel
+from scipy.stats import bootstrap
+
+from core.attacks.result import AttackResult, Status
+from core.judgment.metrics import share_interval
+
+
+@dataclass(frozen=True)
+class Tally:
+    """The little of a result that a summary needs."""
+
+    status: Status
+    true_label: int | None
+    stayed: bool
+    edits: int
+    queries: int
+    forward_passes: int
+    seconds: float
+
+    @classmethod
+    def of(cls, result: AttackResult) -> Self:
+        stayed = result.after.label == result.before.label
+        cost = result.queries, result.forward_passes, result.seconds
+        return cls(result.status, result.true_label, stayed, len(result.edits), *cost)
+
+    def survives(self, edits: int) -> bool:
+        """Whether the prediction is known to be right with this many edits allowed."""
+        if self.status == "already_wrong":
+            return False
+        if self.status == "out_of_budget":
+            return edits == 0
+        return self.stayed or edits < self.edits
+
+
+class Estimate(BaseModel, frozen=True):
+    """With a 95% interval: Wilson's for a share, a percentile bootstrap for a mean."""
+
+    value: float
+    low: float | None = None
+    high: float | None = None
+
+
+class GroupSummary(BaseModel, frozen=True):
+    group: str
+    cases: int
+    statuses: dict[Status, int]
+    success_rate: Estimate | None
+    """Flips, among the cases that were attacked."""
+    edits: Estimate | None
+    """The mean over flips. The three costs below are means over every attacked case."""
+    queries: Estimate | None
+    forward_passes: Estimate | None
+    seconds: Estimate | None
+    labelled: int
+    """The accuracies below are over these cases only."""
+    clean_accuracy: Estimate | None
+    accuracy_under_attack: Estimate | None
+    majority_accuracy: float | None
+    accuracy_by_edits: list[Estimate]
+    """With 0, 1, 2, … edits allowed."""
+
+
+def summarise(group: str, tallies: Sequence[Tally], max_edits: int) -> GroupSummary:
+    attacked = [tally for tally in tallies if tally.status != "already_wrong"]
+    labelled = [tally for tally in tallies if tally.true_label is not None]
+    # The curve is flat past the longest attack, however high the limit.
+    longest = min(max_edits, max([1, *(tally.edits for tally in tallies)]))
+    shares = (_share([tally.survives(edits) for tally in labelled]) for edits in range(longest + 1))
+    curve = [share for share in shares if share]
+    commonest = max(Counter(tally.true_label for tally in labelled).values(), default=0)
+    return GroupSummary(
+        group=group,
+        cases=len(tallies),
+        statuses=Counter(tally.status for tally in tallies),
+        success_rate=_share([tally.status == "flipped" for tally in attacked]),
+        edits=_mean([tally.edits for tally in attacked if tally.status == "flipped"]),
+        queries=_mean([tally.queries for tally in attacked]),
+        forward_passes=_mean([tally.forward_passes for tally in attacked]),
+        seconds=_mean([tally.seconds for tally in attacked]),
+        labelled=len(labelled),
+        clean_accuracy=curve[0] if curve else None,
+        accuracy_under_attack=curve[-1] if curve else None,
+        majority_accuracy=commonest / len(labelled) if labelled else None,
+        accuracy_by_edits=curve,
+    )
+
+
+def _share(outcomes: Sequence[bool]) -> Estimate | None:
+    if not outcomes:
+        return None
+    low, high = share_interval(sum(outcomes), len(outcomes))
+    return Estimate(value=sum(outcomes) / len(outcomes), low=low, high=high)
+
+
+def _mean(values: Sequence[float]) -> Estimate | None:
+    if len(values) < 2:
+        return Estimate(value=values[0]) if values else None
+    resampled = bootstrap(
+        [values], np.mean, n_resamples=2000, batch=100, method="percentile", rng=0
+    )
+    low, high = resampled.confidence_interval
+    return Estimate(value=float(np.mean(values)), low=low, high=high)

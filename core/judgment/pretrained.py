@@ -1,0 +1,64 @@
+"""A Hugging Face model with its tokenizer, fed chunks of token ids."""
+
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import Any
+
+import torch
+from torch import Tensor, nn
+from transformers import AutoModel, AutoTokenizer
+from transformers.utils import logging
+
+from core.judgment.tokens import TokenIds, Tokenizer
+
+# A sentence encoder's unused pooler would otherwise print a report at every load.
+logging.set_verbosity_error()
+logging.disable_progress_bar()
+
+# A CPU gains nothing from larger batches, and small ones bound the memory.
+_TOKENS_A_BATCH = {"cpu": 512, "cuda": 32 * 512}
+
+
+class Pretrained(nn.Module):
+    def __init__(self, folder: Path, loader: Any = AutoModel) -> None:
+        super().__init__()
+        pretrained = AutoTokenizer.from_pretrained(folder)
+        self.tokenizer = Tokenizer(pretrained.backend_tokenizer)
+        probe = self.tokenizer.backend.encode("a")
+        body = [place for place, special in enumerate(probe.special_tokens_mask) if not special]
+        self.opening: list[int] = probe.ids[: body[0]]
+        self.closing: list[int] = probe.ids[body[-1] + 1 :]
+        self.padding: int = pretrained.pad_token_id or 0
+        self.mask: int | None = pretrained.mask_token_id
+        self.backbone = loader.from_pretrained(folder, dtype=torch.float32)
+        self.width: int = self.backbone.config.hidden_size
+
+    @property
+    def max_chunk_tokens(self) -> int:
+        # RoBERTa numbers its positions from after the padding id.
+        unused = self.padding + 1 if "roberta" in self.backbone.config.model_type else 0
+        positions: int = self.backbone.config.max_position_embeddings
+        return positions - unused - len(self.opening + self.closing)
+
+    def batches(self, chunks: Sequence[TokenIds]) -> Iterator[list[int]]:
+        """Indexes of the chunks, a few of similar length at a time."""
+        budget = _TOKENS_A_BATCH[self.backbone.device.type]
+        waiting = sorted(range(len(chunks)), key=lambda index: -len(chunks[index]))
+        done = 0
+        while done < len(waiting):
+            count = max(1, budget // max(1, len(chunks[waiting[done]])))
+            yield waiting[done : done + count]
+            done += count
+
+    def embed(self, chunks: Sequence[TokenIds]) -> tuple[Tensor, Tensor]:
+        """Input embeddings of one batch, padded to its longest chunk, and the attention mask."""
+        rows = [torch.tensor(self.opening + chunk.tolist() + self.closing) for chunk in chunks]
+        ids = nn.utils.rnn.pad_sequence(rows, batch_first=True, padding_value=self.padding)
+        mask = torch.arange(ids.shape[1]) < torch.tensor([[len(row)] for row in rows])
+        device = self.backbone.device
+        return self.backbone.get_input_embeddings()(ids.to(device)), mask.to(device)
+
+    def hidden(self, embeddings: Tensor, mask: Tensor) -> Tensor:
+        body = self.backbone.base_model
+        states: Tensor = body(inputs_embeds=embeddings, attention_mask=mask.long())[0]
+        return states
