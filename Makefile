@@ -1,15 +1,25 @@
 PYTHON ?= python3
+# FULL=1 adds TextAttack and TensorFlow, in an environment of their own: they need older libraries.
+FULL_EXTRAS := textattack,use
+ifeq ($(FULL),1)
+VENV := .venv-full
+PROJECT := .[$(FULL_EXTRAS)]
+DEV_PROJECT := .[dev,$(FULL_EXTRAS)]
+else
 VENV := .venv
+PROJECT := .
+DEV_PROJECT := .[dev]
+endif
 BIN := $(VENV)/bin
-INSTALL := $(BIN)/python -m pip install --quiet
+INSTALL := $(BIN)/python -m pip install --quiet torch==2.13.0 --editable
 
-.PHONY: run test lint starters synonyms benchmark
+.PHONY: run test lint starters synonyms benchmark versus
 
 run: $(VENV)/installed
 	$(BIN)/mootcourt serve
 
 test: $(VENV)/installed-dev
-	$(BIN)/pytest
+	$(BIN)/pytest $(TESTS)
 
 lint: $(VENV)/installed-dev
 	$(BIN)/ruff check .
@@ -30,12 +40,17 @@ synonyms: $(VENV)/installed
 benchmark: $(VENV)/installed-dev
 	$(BIN)/python -m benchmarks.workbench "$(or $(ECHR),$(error Give the corpus as ECHR=PATH))"
 
+# CASES is a table of labelled cases.
+versus:
+	@$(MAKE) --no-print-directory FULL=1 .venv-full/installed >&2
+	@.venv-full/bin/python -m benchmarks.versus "$(or $(CASES),$(error Give a table as CASES=FILE))" $(FLAGS)
+
 $(VENV)/installed: requirements.txt pyproject.toml
 	@echo "Installing into $(VENV). The first time takes a few minutes."
 	$(PYTHON) -m venv $(VENV)
-	$(INSTALL) torch==2.13.0 --editable .
+	$(INSTALL) "$(PROJECT)"
 	touch $@
 
 $(VENV)/installed-dev: $(VENV)/installed
-	$(INSTALL) torch==2.13.0 --editable ".[dev]"
+	$(INSTALL) "$(DEV_PROJECT)"
 	touch $@

@@ -5,6 +5,7 @@ import tempfile
 import pytest
 from hypothesis import settings
 
+import mootcourt  # noqa: F401  Sets the environment that Hugging Face reads at import.
 from tests import tiny
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
@@ -31,7 +32,7 @@ def roberta(tmp_path_factory):
 @pytest.fixture(scope="session")
 def table(tmp_path_factory):
     file = tmp_path_factory.mktemp("data") / "cases.jsonl"
-    rows = [{k: v for k, v in vars(case).items() if v is not None} for case in tiny.cases()]
+    rows = [{k: v for k, v in vars(case).items() if v} for case in tiny.cases()]
     file.write_text("".join(json.dumps(row) + "\n" for row in rows))
     return file
 

@@ -91,3 +91,11 @@ def _save(folder, backend, padding, architecture, config):
     torch.manual_seed(0)
     architecture(config).save_pretrained(folder)
     return folder
+
+
+def save_beside(encoder, architecture, config, folder):
+    """Another model on an encoder's tokenizer."""
+    tokenizer = PreTrainedTokenizerFast.from_pretrained(encoder, mask_token="[MASK]")
+    tokenizer.save_pretrained(folder)
+    torch.manual_seed(0)
+    architecture(config).save_pretrained(folder)

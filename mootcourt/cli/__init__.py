@@ -1,6 +1,5 @@
 """The `mootcourt` command. Commands import what they need when run, so that help is quick."""
 
-import os
 import sys
 
 import typer
@@ -30,7 +29,6 @@ app.add_typer(models.app, name="models")
 
 
 def main() -> None:
-    os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
     try:
         app()
     except (MootcourtError, OSError) as error:

@@ -1,12 +1,22 @@
 """`mootcourt attack`."""
 
-from typing import Annotated
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from core.attacks.recipes import find_recipe
 from core.attacks.settings import AttackSettings
-from mootcourt.cli.options import AsJson, Files, ModelName, with_settings
+from core.datasets.cases import Case
+from core.errors import MootcourtError
+from core.progress import Progress
+from mootcourt.cli.cases import Answer, answer_each, choose_split, read_all
+from mootcourt.cli.options import AsJson, Files, ModelName, SplitName, with_settings
+from mootcourt.cli.output import complain, say, say_table
+
+if TYPE_CHECKING:
+    from core.attacks.result import AttackResult
+    from mootcourt.services.models import Model
 
 
 @with_settings
@@ -14,24 +24,45 @@ def attack(
     files: Files,
     settings: AttackSettings,
     model_name: ModelName = "echr",
+    split: SplitName = None,
+    output: Annotated[
+        Path | None,
+        typer.Option(help="A folder for results, a CSV and a summary. Repeat to resume."),
+    ] = None,
+    parallel: Annotated[
+        int | None,
+        typer.Option(min=1, help="Cases at a time, sharing batches: 16 on a GPU, else 1."),
+    ] = None,
     trace: Annotated[bool, typer.Option(help="Give the probabilities after each edit.")] = False,
     as_json: AsJson = False,
 ) -> None:
     """Look for a few word swaps that change each case's prediction."""
-    from core.datasets.cases import Case
-    from core.progress import Progress
-    from mootcourt.cli.cases import Answer, answer_each
-    from mootcourt.services import attacks
-    from mootcourt.services.models import Model
+    from mootcourt.services import attacks, campaign_wording
+    from mootcourt.services.campaigns import Campaign
+
+    def answers(
+        model: "Model", cases: Sequence[Case], progress: Progress
+    ) -> Iterator[Answer | MootcourtError]:
+        campaign = Campaign(model, settings, trace, output)
+        for found in campaign.run(cases, progress, parallel):
+            yield found if isinstance(found, MootcourtError) else _answer(found)
+        summary, write = campaign.summary(), complain if as_json else say
+        if len(cases) > 1 and summary.groups:
+            for rows in campaign_wording.tables(summary):
+                write("")
+                say_table(rows, write)
+        for note in campaign_wording.notes(summary, many=len(cases) > 1):
+            write(note)
+
+    attacks.check(settings)
+    answer_each(choose_split(read_all(files), split), model_name, as_json, answers)
+
+
+def _answer(result: "AttackResult") -> Answer:
     from mootcourt.services.wording import describe_result, percent
 
-    def answer(model: Model, case: Case, progress: Progress) -> Answer:
-        result = attacks.attack(model, case.document(), settings, case.label, trace, progress)
-        lines = [f"{result.status}. {describe_result(result)}"]
-        for edit in result.edits:
-            after = edit.probabilities and percent(edit.probabilities[result.before.label])
-            lines.append(f"{edit.start:>8}  {edit.original} → {edit.replacement}  {after or ''}")
-        return Answer(result.model_dump(mode="json"), "\n".join(map(str.rstrip, lines)))
-
-    find_recipe(settings.recipe)
-    answer_each(files, model_name, as_json, answer)
+    lines = [f"{result.status}. {describe_result(result)}"]
+    for edit in result.edits:
+        after = edit.probabilities and percent(edit.probabilities[result.before.label])
+        lines.append(f"{edit.start:>8}  {edit.original} → {edit.replacement}  {after or ''}")
+    return Answer(result.model_dump(mode="json"), "\n".join(map(str.rstrip, lines)))

@@ -7,12 +7,12 @@ from typing import TYPE_CHECKING, Any
 
 import typer
 
+from core.datasets.cases import Case, in_split
 from core.errors import MootcourtError
 from core.progress import Progress
 from mootcourt.cli.output import complain, say, say_json, showing_progress
 
 if TYPE_CHECKING:
-    from core.datasets.cases import Case
     from mootcourt.services.models import Model
 
 
@@ -22,58 +22,78 @@ class Answer:
     prose: str
 
 
-def answer_each(
-    files: Sequence[Path],
-    model_name: str,
-    as_json: bool,
-    answer: Callable[["Model", "Case", Progress], Answer],
-) -> None:
-    """Print an answer a case, in order. A bad case is reported, and the exit status is then 1."""
+Answers = Callable[["Model", Sequence[Case], Progress], Iterator[Answer | MootcourtError]]
+"""An answer for each case in order, or what is wrong with it."""
+
+
+def read_all(files: Sequence[Path]) -> list[Case]:
+    """Among several files, one that cannot be read is a bad case and does not stop the others."""
+    from core.datasets.table import read_cases
+
+    cases = []
+    for file in files:
+        try:
+            cases += read_cases(file)
+        except MootcourtError as error:
+            if len(files) == 1:
+                raise
+            cases.append(Case(file.stem, "", problem=str(error)))
+    return cases
+
+
+def choose_split(cases: Sequence[Case], split: str | None) -> list[Case]:
+    chosen = in_split(cases, split)
+    if len(chosen) < len(cases):
+        complain(f"Taking the {split or 'test'} split: {len(chosen):,} of {len(cases):,} cases.")
+    return chosen
+
+
+def one_by_one(answer: Callable[["Model", Case, Progress], Answer]) -> Answers:
+    def answers(
+        model: "Model", cases: Sequence[Case], progress: Progress
+    ) -> Iterator[Answer | MootcourtError]:
+        for case in cases:
+            try:
+                yield answer(model, case, progress)
+            except MootcourtError as error:
+                yield error
+
+    return answers
+
+
+def answer_each(cases: Sequence[Case], model_name: str, as_json: bool, answers: Answers) -> None:
+    """Print an answer a case. A bad case is reported, and the exit status is then 1."""
     from mootcourt.services import models
 
     models.find_folder(model_name)
-    cases, model, failed = list(_cases_in(files)), None, False
+    done, failed = 0, False
     with showing_progress() as progress:
-        for number, case in enumerate(cases):
 
-            def overall(stage: str, done: int, total: int, number: int = number) -> None:
-                progress(*(("Cases", number, len(cases)) if cases[1:] else (stage, done, total)))
+        def overall(stage: str, steps: int, total: int) -> None:
+            is_many = len(cases) > 1 and not stage.startswith("Downloading")
+            progress(*(("Cases", done, len(cases)) if is_many else (stage, steps, total)))
 
-            try:
-                case.document()  # Bad input is refused before any model loads.
-            except MootcourtError as error:
-                failed = _report(case, error, as_json)
-                continue
-            model = model or models.load(model_name, progress)
-            try:
-                overall("Starting", 0, 1)
-                found = answer(model, case, overall)
-            except MootcourtError as error:
-                failed = _report(case, error, as_json)
-                continue
+        # A lone bad case is refused at once, before any model loads.
+        refusal = _refusal(cases[0]) if len(cases) == 1 else None
+        found = [refusal] if refusal else answers(models.load(model_name, progress), cases, overall)
+        for done, answer in enumerate(found, 1):
+            case = cases[done - 1]
+            if isinstance(answer, MootcourtError):
+                complain(f"{case.id}: {answer}")
+                failed = True
             if as_json:
-                say_json({"id": case.id, **found.fields})
-            else:
-                say(f"{case.id}: {found.prose}")
+                fields = answer.fields if isinstance(answer, Answer) else {"error": str(answer)}
+                say_json({"id": case.id, **fields})
+            elif isinstance(answer, Answer):
+                say(f"{case.id}: {answer.prose}")
+            overall("Done", 1, 1)
     if failed:
         raise typer.Exit(1)
 
 
-def _cases_in(files: Sequence[Path]) -> Iterator["Case"]:
-    from core.datasets.cases import Case
-    from core.datasets.table import read_cases
-
-    for file in files:
-        try:
-            yield from read_cases(file)
-        except MootcourtError as error:
-            if len(files) == 1:
-                raise
-            yield Case(file.stem, "", problem=str(error))
-
-
-def _report(case: "Case", error: MootcourtError, as_json: bool) -> bool:
-    complain(f"{case.id}: {error}")
-    if as_json:
-        say_json({"id": case.id, "error": str(error)})
-    return True
+def _refusal(case: Case) -> MootcourtError | None:
+    try:
+        case.document()
+    except MootcourtError as error:
+        return error
+    return None

@@ -1,12 +1,13 @@
 """`mootcourt evaluate`."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING
 
 import typer
 
-from mootcourt.cli.options import AsJson, File, ModelName
-from mootcourt.cli.output import complain, say, say_json, showing_progress
+from mootcourt.cli.cases import choose_split
+from mootcourt.cli.options import AsJson, File, ModelName, SplitName
+from mootcourt.cli.output import complain, say, say_json, say_table, showing_progress
 
 if TYPE_CHECKING:
     from core.judgment.card import Evaluation
@@ -15,10 +16,7 @@ if TYPE_CHECKING:
 def evaluate(
     file: File,
     model_name: ModelName = "echr",
-    split: Annotated[
-        str | None,
-        typer.Option(help="train, dev, test or all. By default test, if the table has splits."),
-    ] = None,
+    split: SplitName = None,
     as_json: AsJson = False,
 ) -> None:
     """Score a model on labelled cases, beside its baselines."""
@@ -27,12 +25,7 @@ def evaluate(
     from core.errors import MootcourtError
     from mootcourt.services import evaluation, models
 
-    every_case, skipped = read_cases(file), []
-    cases = evaluation.in_split(every_case, split)
-    if len(cases) < len(every_case):
-        complain(
-            f"Scoring the {split or 'test'} split: {len(cases):,} of {len(every_case):,} cases."
-        )
+    cases, skipped = choose_split(read_cases(file), split), []
 
     def skip(case: Case, error: MootcourtError) -> None:
         complain(f"{case.id}: {error}")
@@ -52,8 +45,5 @@ def evaluate(
 def say_scores(scores: Sequence["Evaluation"]) -> None:
     from mootcourt.services.wording import SCORES_KEY, cautions, score_rows
 
-    rows = score_rows(scores)
-    widths = {name: max(len(name), *(len(row[name]) for row in rows)) for name in rows[0]}
-    for row in [{name: name for name in widths}, *rows]:
-        say("   ".join(row[name].ljust(width) for name, width in widths.items()).rstrip())
+    say_table(score_rows(scores))
     say("\n".join([SCORES_KEY, *cautions(scores)]))

@@ -25,7 +25,7 @@ def explain(
     """Score each word by how much it supports the prediction."""
     from core.datasets.cases import Case
     from core.progress import Progress
-    from mootcourt.cli.cases import Answer, answer_each
+    from mootcourt.cli.cases import Answer, answer_each, one_by_one, read_all
     from mootcourt.services import explanations
     from mootcourt.services.models import Model
 
@@ -50,4 +50,4 @@ def explain(
             f"words for (+) and against (-) “{found.label_name}”, by {chosen}{strongest}",
         )
 
-    answer_each([file], model_name, as_json, answer)
+    answer_each(read_all([file]), model_name, as_json, one_by_one(answer))

@@ -16,6 +16,10 @@ _FILE_HELP = "A plain-text case, or a .jsonl, .csv or .xlsx table of cases."
 File = Annotated[Path, typer.Argument(help=_FILE_HELP, show_default=False)]
 Files = Annotated[list[Path], typer.Argument(help=_FILE_HELP, show_default=False)]
 ModelName = Annotated[str, typer.Option("--model", help="A model's name or folder.")]
+SplitName = Annotated[
+    str | None,
+    typer.Option("--split", help="train, dev, test or all. By default test, if there are splits."),
+]
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON, one object a line.")]
 
 

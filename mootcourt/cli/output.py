@@ -4,7 +4,7 @@ import json
 import re
 import sys
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 
 from rich import progress as bars
@@ -23,6 +23,12 @@ def say(text: str) -> None:
 
 def say_json(value: object) -> None:
     print(json.dumps(value, allow_nan=False), flush=True)
+
+
+def say_table(rows: Sequence[dict[str, str]], write: Callable[[str], None] = say) -> None:
+    widths = {name: max(len(name), *(len(row[name]) for row in rows)) for name in rows[0]}
+    for row in [{name: name for name in widths}, *rows]:
+        write("   ".join(row[name].ljust(width) for name, width in widths.items()).rstrip())
 
 
 def complain(message: str) -> None:

@@ -7,7 +7,7 @@ def predict(files: Files, model_name: ModelName = "echr", as_json: AsJson = Fals
     """Predict each case's label, with calibrated probabilities."""
     from core.datasets.cases import Case
     from core.progress import Progress
-    from mootcourt.cli.cases import Answer, answer_each
+    from mootcourt.cli.cases import Answer, answer_each, one_by_one, read_all
     from mootcourt.services import predictions
     from mootcourt.services.models import Model
     from mootcourt.services.wording import describe_outcome
@@ -17,4 +17,4 @@ def predict(files: Files, model_name: ModelName = "echr", as_json: AsJson = Fals
         fields = prediction.outcome.model_dump() | {"read": prediction.read._asdict()}
         return Answer(fields, describe_outcome(prediction.outcome))
 
-    answer_each(files, model_name, as_json, answer)
+    answer_each(read_all(files), model_name, as_json, one_by_one(answer))

@@ -1,25 +1,46 @@
-"""Attacks on one case: a recipe's parts are put together, and the result says how it was made."""
+"""Attacks on one case. A result says how it was made."""
 
 import hashlib
 from collections.abc import Callable
-from functools import cache
 
-from core.assets import ASSETS
-from core.attacks.attack import reported_edits, run_attack, trace
-from core.attacks.constraints import Constraint, SentenceEncoder, SentenceSimilarity
-from core.attacks.recipes import find_recipe
+from core.attacks.attack import reported_edits, run_attack, target_of, trace
+from core.attacks.recipes import RECIPES, Recipe, TextAttackRecipe
 from core.attacks.result import AttackResult, Provenance, ReportedEdit
 from core.attacks.settings import AttackSettings
-from core.attacks.substitutes import SynonymSource
-from core.attacks.synonyms import SHIPPED_TABLE, shipped_synonyms
+from core.errors import MootcourtError
 from core.judgment.outcome import Outcome
 from core.progress import Progress, ignore_progress
 from core.text.document import Document
 from mootcourt import __version__
-from mootcourt.services.loading import load_once
+from mootcourt.services import extras
+from mootcourt.services.attack_parts import constraints_for, source_for, word_lists_digest
 from mootcourt.services.models import Model
 
 OnEdits = Callable[[list[ReportedEdit], Outcome], None]
+
+
+def available_recipes() -> list[str]:
+    everything = extras.is_installed("textattack")
+    return [name for name, recipe in RECIPES.items() if everything or isinstance(recipe, Recipe)]
+
+
+def check(settings: AttackSettings) -> Recipe | TextAttackRecipe:
+    """The recipe, if these settings can run here."""
+    recipe = settings.resolve()
+    if isinstance(recipe, TextAttackRecipe):
+        extras.require("textattack")
+    if settings.sentence_encoder == "use":
+        extras.require("use")
+    return recipe
+
+
+def prepare(model: Model, settings: AttackSettings, progress: Progress) -> None:
+    """Load what the attack needs. Whatever would fail for every case fails here."""
+    recipe = check(settings)
+    target_of(model.classifier, settings)
+    if isinstance(recipe, Recipe):
+        source_for(recipe, settings, progress)
+        constraints_for(recipe, settings, progress)
 
 
 def attack(
@@ -32,44 +53,57 @@ def attack(
     on_edits: OnEdits = lambda edits, outcome: None,
 ) -> AttackResult:
     """`label` is the case's true label. A `traced` result has the probabilities after each edit."""
-    recipe = find_recipe(settings.recipe)
-    constraints: list[Constraint] = []
-    if recipe.similarity:
-        constraints.append(SentenceSimilarity(_sentence_encoder(progress), recipe.similarity))
-    result = run_attack(
-        model.classifier,
-        document,
-        None if label is None else model.card.label_index(label),
-        recipe,
-        SynonymSource(shipped_synonyms(), recipe.substitutes),
-        constraints,
-        settings,
-        progress,
-        lambda draft, scores: on_edits(
-            reported_edits(draft), Outcome.of(scores, model.card.labels)
-        ),
-    )
+    recipe, truth = check(settings), None if label is None else model.card.label_index(label)
+    made_with = provenance(model, document, settings)
+    if isinstance(recipe, TextAttackRecipe):
+        result = _textattack(model, document, truth, recipe, settings, progress)
+    else:
+        result = run_attack(
+            model.classifier,
+            document,
+            truth,
+            recipe,
+            source_for(recipe, settings, progress),
+            constraints_for(recipe, settings, progress),
+            settings,
+            progress,
+            lambda draft, scores: on_edits(
+                reported_edits(document, draft.edits), Outcome.of(scores, model.card.labels)
+            ),
+        )
     if traced:
         result = trace(model.classifier, document, result, progress)
-    provenance = Provenance(
+    return result.model_copy(update={"made_with": made_with})
+
+
+def provenance(model: Model, document: Document, settings: AttackSettings) -> Provenance:
+    return Provenance(
         mootcourt=__version__,
         model=model.name,
         model_sha256=model.sha256,
         text_sha256=hashlib.sha256(document.text.encode()).hexdigest(),
-        word_lists_sha256=_word_lists_digest(),
-        recipe=recipe,
+        word_lists_sha256=word_lists_digest(),
+        recipe=settings.resolve(),
         settings=settings,
     )
-    return result.model_copy(update={"made_with": provenance})
 
 
-def _sentence_encoder(progress: Progress) -> SentenceEncoder:
-    from core.attacks.sentence_encoder import MiniLMEncoder  # Imports PyTorch.
+def _textattack(
+    model: Model,
+    document: Document,
+    label: int | None,
+    recipe: TextAttackRecipe,
+    settings: AttackSettings,
+    progress: Progress,
+) -> AttackResult:
+    progress("Loading TextAttack", 0, 1)
+    try:
+        from core.attacks.textattack import recipe_builder, run_textattack
 
-    return load_once("sentence encoder", MiniLMEncoder, progress)
-
-
-@cache
-def _word_lists_digest() -> str:
-    files = [SHIPPED_TABLE, *sorted(ASSETS.glob("*.txt"))]
-    return hashlib.sha256(b"".join(file.read_bytes() for file in files)).hexdigest()
+        build = recipe_builder(recipe.builder)
+        return run_textattack(model.classifier, document, label, build, settings, progress)
+    except (LookupError, OSError) as error:
+        raise MootcourtError(
+            f"TextAttack could not get the data that {recipe.name} needs; it downloads NLTK's "
+            "lists, its own word vectors and the Universal Sentence Encoder on first use."
+        ) from error

@@ -18,19 +18,6 @@ OnProblem = Callable[[Case, MootcourtError], None]
 _CASES_A_STEP = 8
 
 
-def in_split(cases: Sequence[Case], split: str | None) -> list[Case]:
-    """The cases of a split, or "all". By default the test split, if the cases have splits."""
-    present = sorted({case.split for case in cases if case.split})
-    if split == "all" or (split is None and not present):
-        return list(cases)
-    wanted = split or "test"
-    if wanted not in present:
-        choices = ", ".join([*present, "all"])
-        raise MootcourtError(f"No case is in the split “{wanted}”; choose from: {choices}.")
-    # A row that could not be read may belong here, so it is kept to be reported.
-    return [case for case in cases if case.split == wanted or (case.problem and not case.split)]
-
-
 def evaluate(
     model: Model, cases: Sequence[Case], progress: Progress, on_problem: OnProblem
 ) -> list[Evaluation]:

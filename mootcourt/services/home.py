@@ -12,6 +12,8 @@ class Environment(BaseSettings):
 
     home: Path = Field(default_factory=lambda: user_data_path("mootcourt", appauthor=False))
     public_url: str | None = None
+    use: str = "https://tfhub.dev/google/universal-sentence-encoder/4"
+    """The Universal Sentence Encoder's handle or folder. Visitors cannot set it: it is code."""
 
 
 def home() -> Path:

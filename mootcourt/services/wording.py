@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from core.attacks.recipes import Recipe
 from core.attacks.result import AttackResult
 from core.judgment.card import Card, Evaluation
 from core.judgment.outcome import Outcome
@@ -20,8 +21,6 @@ STATUS_NAMES = {
     "out_of_budget": "Unfinished",
     "already_wrong": "Already wrong",
 }
-
-_CONTEXT_CHARACTERS = 70
 
 
 def percent(probability: float) -> str:
@@ -42,13 +41,12 @@ def duration(seconds: float) -> str:
     return count(round(seconds / 60), "minute") if seconds < 5400 else f"{seconds / 3600:.1f} hours"
 
 
-def context(text: str, start: int, end: int) -> tuple[str, str]:
-    """A line's worth of whole words before a span, and after it."""
-    before = text[max(0, start - _CONTEXT_CHARACTERS) : start]
-    after = text[end : end + _CONTEXT_CHARACTERS]
-    if start > _CONTEXT_CHARACTERS:
+def context(text: str, start: int, end: int, characters: int = 55) -> tuple[str, str]:
+    """The whole words within some characters before a span, and after it."""
+    before, after = text[max(0, start - characters) : start], text[end : end + characters]
+    if start > characters:
         before = "… " + before.split(" ", 1)[-1]
-    if end + _CONTEXT_CHARACTERS < len(text):
+    if end + characters < len(text):
         after = after.rsplit(" ", 1)[0] + " …"
     return before, after
 
@@ -75,11 +73,35 @@ def describe_result(result: AttackResult) -> str:
             f"The search was cut short after {edits}, with the prediction at {after}. "
             "That says nothing about how robust the model is."
         )
-    if not result.edits:
-        return f"This search found no edit that weakens the prediction of {before}. Another may."
-    return (
-        f"After {edits} the prediction went from {before} to {after}. Another search may flip it."
+    # The guard leaves few swaps, so holding against it must not be read as robustness.
+    others = (
+        "Another search, or one without the legal guard,"
+        if is_guarded(result)
+        else "Another search"
     )
+    if not result.edits:
+        return f"No edit was found that weakens the prediction of {before}. {others} may find one."
+    return f"After {edits} the prediction went from {before} to {after}. {others} may flip it."
+
+
+def is_guarded(result: AttackResult) -> bool:
+    recipe = result.made_with and result.made_with.recipe
+    return isinstance(recipe, Recipe) and recipe.guard
+
+
+def comparison_rows(results: dict[str, AttackResult]) -> list[dict[str, str]]:
+    return [
+        {
+            "Recipe": recipe,
+            "Legal guard": "on" if is_guarded(result) else "off",
+            "Outcome": STATUS_NAMES[result.status],
+            "Prediction after": describe_outcome(result.after),
+            "Edits": str(len(result.edits)),
+            "Queries": f"{result.queries:,}",
+            "Seconds": f"{result.seconds:.1f}",
+        }
+        for recipe, result in results.items()
+    ]
 
 
 def describe_design(card: Card) -> str:

@@ -1,17 +1,17 @@
-"""An attack's result, which a visitor can change and download."""
+"""Attacks' results, which a visitor can compare, change, replay and download."""
 
 import streamlit as st
 
 from core.attacks.result import AttackResult, ReportedEdit
-from core.errors import MootcourtError
 from core.judgment.outcome import Outcome
 from core.text.document import Document
 from core.text.edits import apply_edits
-from mootcourt.services import markup, models, predictions
+from mootcourt.services import markup, models
 from mootcourt.services.markup import parts
-from mootcourt.services.wording import count, describe_outcome
-from mootcourt.ui import charts, tasks
-from mootcourt.ui.literal import literal, show_error
+from mootcourt.services.wording import comparison_rows, count, describe_outcome
+from mootcourt.ui import charts
+from mootcourt.ui.literal import literal
+from mootcourt.ui.rewording import show_answer, show_rewording
 
 
 def show_edits_so_far(document: Document, found: tuple[list[ReportedEdit], Outcome]) -> None:
@@ -20,46 +20,46 @@ def show_edits_so_far(document: Document, found: tuple[list[ReportedEdit], Outco
     st.html("".join(parts.edit_in_context(document.text, edit, 0) for edit in reversed(edits)))
 
 
-def show_result(name: str, document: Document, result: AttackResult, run: int) -> None:
-    """`run` tells this attack's widgets from an earlier one's."""
+def show_results(name: str, document: Document, results: dict[str, AttackResult], run: int) -> None:
+    """`run` tells these attacks' widgets from earlier ones'."""
+    recipe = next(iter(results))
+    if len(results) > 1:
+        st.html(parts.table(comparison_rows(results)))
+        recipe = st.pills("Show", list(results), default=recipe, required=True)
+    _show_result(name, document, results[recipe], f"{run} {recipe}")
+
+
+def _show_result(name: str, document: Document, result: AttackResult, result_id: str) -> None:
     st.html(parts.verdict(result))
     before, after, trail = st.columns(3, border=True)
     before.html(parts.answer(result.before, result.labels, "Original case"))
     with trail:
         st.caption(literal(f"Probability of “{result.before.label_name}” after each edit"))
         charts.trail(result)
+    _downloads(name, document, result)
 
-    edits_tab, case_tab, reword_tab = st.tabs(["The edits", "The whole case", "Reword it yourself"])
+    edits_tab, case_tab, reword_tab, replay_tab = st.tabs(
+        ["The edits", "The whole case", "Reword it yourself", "Replay on another model"]
+    )
     with edits_tab:
-        kept = _edit_switches(document, result, run)
+        kept = _edit_switches(document, result, result_id)
     edited = apply_edits(document.text, [reported.edit for reported in kept])
     with after:
         if kept == result.edits:
             st.html(parts.answer(result.after, result.labels, "Edited case"))
         else:
-            _show_answer(
+            show_answer(
                 name, edited, f"With {len(kept)} of {count(len(result.edits), 'edit')}", "kept"
             )
     with case_tab, st.container(height=560, border=True):
         st.html(markup.redline(document.text, kept))
     with reword_tab:
-        show_rewording(name, edited, run)
-    _downloads(name, document, result)
+        show_rewording(name, edited, result_id)
+    with replay_tab:
+        _replay(name, document, edited)
 
 
-def show_rewording(name: str, text: str, run: int) -> None:
-    """A box that starts as `text` and follows it, until the visitor writes in it."""
-    key = f"reworded {run}"
-    if st.session_state.get(key) == st.session_state.get(f"{key} from"):
-        st.session_state.update({key: text, f"{key} from": text})
-    box, answer = st.columns([2, 1])
-    reworded = box.text_area("Your wording", key=key, height=360, persist_state="session")
-    box.button("Predict my wording")
-    with answer, st.container(border=True):
-        _show_answer(name, reworded or "", "Your wording", "reworded")
-
-
-def _edit_switches(document: Document, result: AttackResult, run: int) -> list[ReportedEdit]:
+def _edit_switches(document: Document, result: AttackResult, result_id: str) -> list[ReportedEdit]:
     if not result.edits:
         st.caption("No edit was made.")
         return []
@@ -72,27 +72,20 @@ def _edit_switches(document: Document, result: AttackResult, run: int) -> list[R
     kept = []
     for number, edit in enumerate(result.edits, 1):
         with st.container(horizontal=True, vertical_alignment="center", wrap=False):
-            key = f"edit {run} {number}"
+            key = f"edit {result_id} {number}"
             if st.toggle(f"Edit {number}", True, key, persist_state="session", width=110):
                 kept.append(edit)
             st.html(parts.edit_in_context(document.text, edit, result.before.label))
     return kept
 
 
-def _show_answer(name: str, text: str, caption: str, slot: str) -> None:
-    try:
-        prediction = tasks.result_of(
-            slot,
-            (name, text),
-            lambda task: predictions.predict(
-                models.load(name, task.progress), Document(text), task.progress
-            ),
-        )
-    except MootcourtError as error:
-        show_error(error)
-        return
-    if prediction:
-        st.html(parts.answer(prediction.outcome, models.find_card(name).labels, caption))
+def _replay(name: str, document: Document, edited: str) -> None:
+    others = [other for other in models.model_folders() if other != name]
+    if other := st.selectbox("Do the same edits move another model?", others, None, width=400):
+        texts = {"Original case": document.text, "Edited case": edited}
+        for column, (caption, text) in zip(st.columns(2, border=True), texts.items(), strict=True):
+            with column:
+                show_answer(other, text, f"{caption}, by {other}", slot=caption)
 
 
 def _downloads(name: str, document: Document, result: AttackResult) -> None:

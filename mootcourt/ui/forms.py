@@ -1,27 +1,25 @@
 """Inputs derived from a settings class."""
 
-from typing import Any, TypeVar
+from typing import Any
 
 import streamlit as st
 from pydantic import BaseModel
 
-Settings = TypeVar("Settings", bound=BaseModel)
 
-
-def settings_input(settings: type[Settings], **given: Any) -> Settings:
-    """A number box for each field that is not `given`."""
-    for name, schema in settings.model_json_schema()["properties"].items():
-        if name not in given:
-            number = schema.get("anyOf", [schema])[0]
-            default = schema["default"]
-            given[name] = st.number_input(
-                schema["description"].removesuffix("."),
-                min_value=number.get("minimum", 1),
-                max_value=number.get("maximum"),
-                value=default,
-                step=1,
-                placeholder="No limit",
-                key=f"{settings.__name__}.{name}",
-                persist_state="session",
-            )
-    return settings(**given)
+def number_inputs(settings: type[BaseModel], *names: str) -> dict[str, Any]:
+    """A box for a whole number for each named field, with the field's wording and bounds."""
+    fields, values = settings.model_json_schema()["properties"], {}
+    for name in names:
+        field = fields[name]
+        number, is_optional = field.get("anyOf", [field])[0], "anyOf" in field
+        values[name] = st.number_input(
+            field["description"].removesuffix("."),
+            min_value=number.get("minimum", 1),
+            max_value=number.get("exclusiveMaximum", 10**9) - 1,
+            value=field["default"],
+            step=1,
+            placeholder="No limit" if is_optional else None,
+            key=f"{settings.__name__}.{name}",
+            persist_state="session",
+        )
+    return values

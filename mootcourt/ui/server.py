@@ -1,6 +1,5 @@
 """What the server does before and around the pages."""
 
-import os
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from urllib.parse import urlsplit
@@ -20,6 +19,5 @@ def middleware() -> list[Middleware]:
 
 @asynccontextmanager
 async def lifespan(app: object) -> AsyncIterator[None]:
-    os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
     yield
     stop_everything()

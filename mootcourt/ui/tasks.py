@@ -35,6 +35,7 @@ class Task(Generic[T]):
         self.stage = ("Waiting for other work on this server to finish", 0, 1)
         self.partial: Any = None
         """Whatever the work has to show so far."""
+        self.was_stopped = False
         self._stop = threading.Event()
         self._is_connected = _connection_check()
         self._seen_at = self._stage_started = time.monotonic()
@@ -54,6 +55,7 @@ class Task(Generic[T]):
         if self._stop.is_set() or _shutting_down.is_set() or now - self._seen_at > _GRACE_SECONDS:
             # Heard once, so that the work can still wrap up what it has.
             self._stop.clear()
+            self.was_stopped = True
             raise Stopped
         if stage != self.stage[0]:
             self._stage_started = now

@@ -11,6 +11,7 @@ from playwright.sync_api import expect
 
 from benchmarks.browser import go_to
 from mootcourt.services.samples import sample_cases
+from tests import tiny
 
 HOSTILE = "Fined $500 and $2,000; *Id.* :red[x] <b>y</b> ![z](z.png) :smile: zanzibarian"
 
@@ -20,8 +21,8 @@ def paste(page, text):
     page.get_by_role("button", name="Predict", exact=True).click()
 
 
-def choose_model(page, name):
-    page.get_by_role("combobox", name="Model").click()
+def choose(page, label, name):
+    page.get_by_role("combobox", name=label).click()
     page.get_by_role("option", name=name, exact=True).click()
 
 
@@ -72,6 +73,24 @@ def test_from_paste_to_redline_with_the_starter_model(page, browser, server):
     assert not [file for file in stored if b"zanzibarian" in file.read_bytes()]
 
 
+def test_recipes_are_compared_and_replayed(page):
+    paste(page, tiny.text(1, 30))
+    expect(page.locator(".mc-answer")).to_have_count(2)
+    go_to(page, "Attack")
+    expect(page.get_by_text("Legal guard")).to_be_visible()
+    choose(page, "Model", "tiny-flat")
+    choose(page, "Recipes", "typos")
+    page.keyboard.press("Escape")
+    page.get_by_text("Off", exact=True).click()
+    expect(page.get_by_text("guided, guard off")).to_be_visible()
+    page.get_by_role("button", name="Attack", exact=True).click()
+    expect(page.locator(".mc-table td:first-child")).to_have_text(["guided", "typos"])
+    expect(page.locator(".mc-verdict")).to_contain_text("Flipped")
+    page.get_by_role("tab", name="Replay on another model").click()
+    choose(page, "another model", "tiny-flat-linear")
+    expect(page.get_by_text("Edited case, by tiny-flat-linear")).to_be_visible()
+
+
 def test_the_exact_map_can_be_stopped_and_unread_text_is_marked(page):
     page.get_by_role("button", name="Detention on remand").click()
     expect(page.locator(".mc-answer")).to_have_count(2)
@@ -85,7 +104,7 @@ def test_the_exact_map_can_be_stopped_and_unread_text_is_marked(page):
     expect(page.locator(".mc-long .mc-unmeasured").first).to_be_attached()
 
     page.get_by_text("Quick estimate").click()
-    choose_model(page, "tiny-flat")
+    choose(page, "Model", "tiny-flat")
     expect(page.locator(".mc-long .mc-unread").first).to_contain_text("The applicant was born")
 
 

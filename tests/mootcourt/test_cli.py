@@ -1,25 +1,10 @@
 import json
 import subprocess
 import sys
-from types import SimpleNamespace
 
 import pytest
 
-from mootcourt.cli import main
 from tests import tiny
-
-
-@pytest.fixture
-def run(capsys, monkeypatch, hierarchical):
-    def run(*arguments):
-        monkeypatch.setattr(sys, "argv", ["mootcourt", *map(str, arguments)])
-        with pytest.raises(SystemExit) as exit:
-            main()
-        out, err = capsys.readouterr()
-        rows = [json.loads(line) for line in out.splitlines()] if out.startswith("{") else None
-        return SimpleNamespace(code=exit.value.code, out=out, err=err, rows=rows)
-
-    return run
 
 
 @pytest.fixture
@@ -50,7 +35,9 @@ def test_explain_counts_characters_of_the_file(run, case, method):
 
 
 def test_an_attacks_output_flips_again_through_predict(run, case, tmp_path):
-    (row,) = run("attack", case, "--model", "tiny", "--max-edits", "20", "--json").rows
+    (row,) = run(
+        "attack", case, "--model", "tiny", "--no-guard", "--max-edits", "20", "--json"
+    ).rows
     assert (row["id"], row["status"], row["made_with"]["settings"]["max_edits"]) == (
         "case",
         "flipped",
@@ -61,7 +48,7 @@ def test_an_attacks_output_flips_again_through_predict(run, case, tmp_path):
 
 
 def test_plain_output(run, case):
-    assert "flipped. " in run("attack", case, "--model", "tiny", "--trace").out
+    assert "flipped. " in run("attack", case, "--model", "tiny", "--no-guard", "--trace").out
     assert "by deletion" in run("explain", case, "--model", "tiny-linear").out
     assert "tiny-linear: A simple baseline" in run("models", "list").out
     assert "not legal advice" in run("models", "show", "tiny").out
@@ -102,6 +89,8 @@ def test_data_convert(run, tmp_path):
         ("predict missing.txt", "cannot be read"),
         ("attack CASE --recipe nope", "no recipe “nope”"),
         ("attack CASE --max-edits 0", "--max-edits"),
+        ("attack CASE --recipe typos --min-cosine 0.9", "no synonym table"),
+        ("attack CASE --model tiny --target maybe", "not one of the model's"),
         ("train CASE", "--name"),
         ("data convert nope CASE", "no corpus"),
         ("serve --public-url example.org", "https://"),

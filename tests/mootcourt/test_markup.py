@@ -43,12 +43,12 @@ def test_a_heatmap_shows_the_text_and_nothing_else(text):
 
 def test_the_report_is_self_contained_and_literal(hierarchical):
     text = f"{HOSTILE}\n\n{tiny.text(1, 40)}"
-    result = attack(hierarchical, Document(text), AttackSettings(), traced=True)
+    result = attack(hierarchical, Document(text), AttackSettings(guard=False), traced=True)
     data = hierarchical.card.data.model_copy(update={"name": "<img src=x>"})
     card = hierarchical.card.model_copy(update={"data": data})
     page = Page(markup.attack_report(text, result, card))
     assert not {"script", "img", "link", "a"} & set(page.tags)
-    assert "(1)</script> &amp;" in page.text
+    assert "<b>y</b> ![z]" in page.text
     assert page.tags.count("ins") == 2 * len(result.edits) > 0
     assert hierarchical.sha256 in page.text
 

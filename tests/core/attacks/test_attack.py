@@ -1,3 +1,5 @@
+from functools import partial
+
 import numpy as np
 import pytest
 from hypothesis import given
@@ -5,7 +7,6 @@ from hypothesis import strategies as st
 
 from core.attacks.constraints import SentenceSimilarity
 from core.attacks.draft import Draft
-from core.attacks.recipes import Similarity
 from core.attacks.settings import AttackSettings
 from core.progress import Stopped
 from core.text.document import Document
@@ -15,12 +16,13 @@ from mootcourt.services.predictions import predict
 from tests import tiny
 from tests.strategies import awkward_texts
 
+unguarded = partial(AttackSettings, guard=False)
 CASE = Document(f"5. {tiny.text(1, 14)}\r\n\r\n6. {tiny.text(1, 14, seed=1)}")
 
 
-@pytest.mark.parametrize("recipe", ["guided", "paper"])
+@pytest.mark.parametrize("recipe", ["guided", "paper", "typos"])
 def test_a_flip_holds_and_changes_only_its_edits(model, recipe):
-    result = attack(model, CASE, AttackSettings(recipe=recipe), traced=True)
+    result = attack(model, CASE, unguarded(recipe=recipe), traced=True)
     assert (result.status, result.before.label) == ("flipped", 1)
     again = predict(model, Document(result.adversarial_text)).outcome
     assert again.label == result.after.label == 0
@@ -31,20 +33,20 @@ def test_a_flip_holds_and_changes_only_its_edits(model, recipe):
 
 
 def test_the_same_settings_give_the_same_edits(model):
-    first, second = (attack(model, CASE, AttackSettings()) for _ in range(2))
+    first, second = (attack(model, CASE, unguarded()) for _ in range(2))
     assert first.edits == second.edits != []
     assert first.made_with == second.made_with
 
 
 def test_guided_leaves_no_needless_edit(model):
-    edits = [edit.edit for edit in attack(model, CASE, AttackSettings()).edits]
+    edits = [edit.edit for edit in attack(model, CASE, unguarded()).edits]
     without_each = [[other for other in edits if other != edit] for edit in edits]
     scores = model.classifier.read(CASE.text).score_edits(without_each)
     assert (scores[:, 0] - scores[:, 1] <= 1e-3).all()
 
 
 def test_the_edit_limit_ends_in_held(linear):
-    result = attack(linear, Document(tiny.text(1, 200)), AttackSettings(max_edits=2))
+    result = attack(linear, Document(tiny.text(1, 200)), unguarded(max_edits=2))
     assert (result.status, len(result.edits)) == ("held", 2)
 
 
@@ -52,24 +54,24 @@ def test_the_edit_limit_ends_in_held(linear):
 @pytest.mark.parametrize("budget", [1, 2, 50])
 def test_a_spent_budget_is_never_robustness(linear, hierarchical, recipe, budget):
     for model in [linear, hierarchical][: 1 if budget == 50 else 2]:
-        settings = AttackSettings(recipe=recipe, max_queries=budget)
+        settings = unguarded(recipe=recipe, max_queries=budget)
         result = attack(model, Document(tiny.text(1, 300)), settings)
         assert result.status == "out_of_budget"
         assert result.queries <= budget
 
 
 def test_a_time_limit_and_a_stop_are_out_of_budget(hierarchical):
-    assert attack(hierarchical, CASE, AttackSettings(max_seconds=1e-9)).status == "out_of_budget"
+    assert attack(hierarchical, CASE, unguarded(max_seconds=1e-9)).status == "out_of_budget"
 
     def stop(stage, done, total):
         if stage == "Trying substitutes":
             raise Stopped
 
-    assert attack(hierarchical, CASE, AttackSettings(), progress=stop).status == "out_of_budget"
+    assert attack(hierarchical, CASE, unguarded(), progress=stop).status == "out_of_budget"
 
 
 def test_a_wrong_prediction_is_not_attacked(hierarchical):
-    result = attack(hierarchical, CASE, AttackSettings(), label="Calm")
+    result = attack(hierarchical, CASE, unguarded(), label="Calm")
     assert (result.status, result.edits, result.adversarial_text) == (
         "already_wrong",
         [],
@@ -79,20 +81,18 @@ def test_a_wrong_prediction_is_not_attacked(hierarchical):
 
 @pytest.mark.parametrize("text", ["Dismissed.", "the", "漢字", "Qwzx"])
 def test_a_one_word_case_gets_a_result(model, text):
-    assert attack(model, Document(text), AttackSettings()).status in ("flipped", "held")
+    assert attack(model, Document(text), unguarded()).status in ("flipped", "held")
 
 
 def test_only_words_that_the_model_reads_are_edited(flat):
     document = Document(tiny.text(1, 500))
-    result = attack(flat, document, AttackSettings())
+    result = attack(flat, document, unguarded())
     assert min(edit.start for edit in result.edits) >= predict(flat, document).read.start > 2000
 
 
 def test_edits_are_announced_as_they_are_found(hierarchical):
     heard = []
-    result = attack(
-        hierarchical, CASE, AttackSettings(), on_edits=lambda *found: heard.append(found)
-    )
+    result = attack(hierarchical, CASE, unguarded(), on_edits=lambda *found: heard.append(found))
     assert heard[-1] == (result.edits, result.after)
 
 
@@ -118,6 +118,6 @@ def test_similarity_is_judged_on_a_window_against_the_original():
         return np.array([[0.0, 1.0] if "comet" in text else [1.0, 0.0] for text in texts])
 
     draft = Draft(Document("a b c guilty d e f"), {2: "C"})
-    constraint = SentenceSimilarity(encode, Similarity(threshold=0.5, window=3))
+    constraint = SentenceSimilarity(encode, window=3, threshold=0.5)
     assert constraint.fitting(draft, 3, ["comet", "culpable"]) == ["culpable"]
     assert seen == ["c guilty d", "C comet d", "C culpable d"]

@@ -40,8 +40,8 @@ def test_deletion_equals_the_naive_computation(model):
     flips = 0
     for text in [
         f"5. {tiny.text(0, 50)}\n\n6. The co-\ndefendant’s {tiny.text(1, 50)}",
-        "big large",
-        "large big",
+        *(f"the {calm} {grave}." for calm, grave in zip(*tiny.CUES, strict=True)),
+        *(f"{tiny.text(0, 8, seed)} {tiny.text(1, 8, seed)}" for seed in range(8)),
     ]:
         document = Document(text)
         *_, found = explain_by_deletion(model.classifier, document)

@@ -1,0 +1,70 @@
+"""A campaign's summary as tables and sentences."""
+
+from core.attacks.summary import Estimate
+from mootcourt.services.campaigns import CampaignSummary
+from mootcourt.services.wording import count
+
+_EDITS_SHOWN = (0, 1, 2, 5, 10, 20, 50, 100)
+
+
+def _shown(estimate: Estimate | None, digits: int = 2) -> str:
+    if estimate is None:
+        return "-"
+    value = f"{estimate.value:.{digits}f}"
+    if estimate.low is None:
+        return value
+    return f"{value} ({estimate.low:.{digits}f} to {estimate.high:.{digits}f})"
+
+
+def tables(summary: CampaignSummary) -> list[list[dict[str, str]]]:
+    """Outcomes, costs and, where cases have labels, accuracy: a row a group in each."""
+    outcomes, costs, accuracies, curves = [], [], [], []
+    limit = summary.settings.max_edits
+    for group in summary.groups:
+        name = {"Cases": f"{group.group} ({group.cases:,})"}
+        statuses = {
+            status: str(group.statuses.get(status, 0))
+            for status in ("flipped", "held", "out_of_budget", "already_wrong")
+        }
+        outcomes.append(name | statuses | {"Success rate": _shown(group.success_rate)})
+        costs.append(
+            name
+            | {
+                "Edits a flip": _shown(group.edits, 1),
+                "Queries": _shown(group.queries, 0),
+                "Forward passes": _shown(group.forward_passes, 0),
+                "Seconds": _shown(group.seconds, 1),
+            }
+        )
+        if curve := group.accuracy_by_edits:
+            name = {"Labelled cases": f"{group.group} ({group.labelled:,})"}
+            accuracies.append(
+                name
+                | {
+                    "Clean accuracy": _shown(group.clean_accuracy),
+                    "Under attack": _shown(group.accuracy_under_attack),
+                    "Commonest label": f"{group.majority_accuracy:.2f}",
+                }
+            )
+            curves.append(
+                {"Accuracy, by edits allowed": group.group}
+                | {
+                    str(edits): f"{curve[min(edits, len(curve) - 1)].value:.2f}"
+                    for edits in [*(shown for shown in _EDITS_SHOWN if shown < limit), limit]
+                }
+            )
+    return [table for table in (outcomes, accuracies, curves, costs) if table]
+
+
+def notes(summary: CampaignSummary, many: bool) -> list[str]:
+    found = []
+    if many and summary.groups:
+        found.append(
+            "Ranges are 95%. held means only that this search failed; "
+            "out_of_budget never counts as robust."
+        )
+    if many and summary.unusable:
+        found.append(f"Left out as unusable: {count(summary.unusable, 'row')}.")
+    if summary.seen_in_training:
+        found.append(f"The model was trained on {count(summary.seen_in_training, 'case')} here.")
+    return found

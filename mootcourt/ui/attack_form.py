@@ -1,0 +1,58 @@
+"""Choosing the recipes for an attack, and their settings."""
+
+import streamlit as st
+
+from core.attacks.recipes import Recipe
+from core.attacks.settings import AttackSettings
+from core.judgment.card import Card
+from mootcourt.services import attacks, extras
+from mootcourt.ui.forms import number_inputs
+from mootcourt.ui.literal import literal
+
+_GUARD = {"Recipe's own": None, "On": True, "Off": False}
+
+
+def attack_inputs(card: Card) -> list[AttackSettings]:
+    """Settings for each chosen recipe."""
+    recipes = st.multiselect(
+        "Recipes: one, or several to compare",
+        attacks.available_recipes(),
+        ["guided"],
+        key="recipes",
+        persist_state="session",
+    )
+    guard = st.segmented_control(
+        "Legal guard",
+        list(_GUARD),
+        default=next(iter(_GUARD)),
+        required=True,
+        key="guard",
+        persist_state="session",
+        help="The guard leaves negations, numbers, names, quotations and terms of art alone, and "
+        "allows only synonyms that fit their sentence. Without it, many edits are nonsense.",
+    )
+    with st.popover("More", icon=":material/tune:"):
+        target = st.selectbox("Label to aim at", card.labels, None, placeholder="Any other")
+        numbers = number_inputs(AttackSettings, "max_edits", "max_queries", "max_seconds", "seed")
+        use = extras.is_installed("use") and st.toggle("Use the Universal Sentence Encoder")
+        for extra in ("textattack", "use"):
+            if not extras.is_installed(extra):
+                st.caption(literal(extras.how_to_get(extra)))
+    return [
+        AttackSettings(
+            recipe=recipe,
+            guard=_GUARD[guard],
+            target=target,
+            sentence_encoder="use" if use else "minilm",
+            **numbers,
+        )
+        for recipe in recipes
+    ]
+
+
+def describe_recipes(plans: list[AttackSettings]) -> None:
+    lines = []
+    for recipe in map(attacks.check, plans):
+        guard = "on" if isinstance(recipe, Recipe) and recipe.guard else "off"
+        lines.append(f"**{recipe.name}**, guard {guard}. {recipe.summary}")
+    st.caption("  \n".join(lines) or "Choose a recipe.")
