@@ -1,0 +1,93 @@
+"""Whether a reader would accept the edits: draw a blind sheet, then score its labels.
+
+docs/rubric.md says how to label. The sheet quotes the corpus, so it stays out of the project.
+"""
+
+import argparse
+import json
+import random
+from itertools import islice
+from pathlib import Path
+from typing import Any
+
+from benchmarks.cases import echr_cases
+from core.attacks.settings import AttackSettings
+from core.judgment.metrics import share_interval
+from mootcourt.services import attacks, models
+from mootcourt.services.wording import context
+
+_EDITS = 200
+_WHOLE_EXAMPLES = 8
+
+
+def draw(echr: Path, folder: Path, guided_cases: int, textfooler_cases: int) -> None:
+    """Write sheet.txt for the labeller, and key.json, which the labeller must not see."""
+    model, chance = models.load(models.DEFAULT_MODEL), random.Random(0)
+    cases = list(islice(echr_cases(echr, "test", 250, 600), max(guided_cases, textfooler_cases)))
+    items: list[dict[str, Any]] = []
+    for recipe, count in {"guided": guided_cases, "textfooler": textfooler_cases}.items():
+        settings, edits = AttackSettings(recipe=recipe), []
+        for case in cases[:count]:
+            result = attacks.attack(model, case.document(), settings)
+            print(
+                recipe,
+                case.id,
+                result.status,
+                len(result.edits),
+                f"{result.seconds:.1f} s",
+                flush=True,
+            )
+            for edit in result.edits:
+                before, after = context(case.text, edit.start, edit.end, 130)
+                line = " ".join(f"{before}[[{edit.original} => {edit.replacement}]]{after}".split())
+                edits.append({"recipe": recipe, "case": case.id, "start": edit.start, "line": line})
+        edited = list(dict.fromkeys(edit["case"] for edit in edits))
+        whole = chance.sample(edited, min(_WHOLE_EXAMPLES, len(edited)))
+        drawn = chance.sample(edits, min(_EDITS, len(edits)))
+        for edit in edits:
+            if edit in drawn or edit["case"] in whole:
+                items.append(edit | {"drawn": edit in drawn, "whole": edit["case"] in whole})
+    chance.shuffle(items)
+    folder.mkdir(parents=True, exist_ok=True)
+    sheet = "".join(f"{number}. {item.pop('line')}\n" for number, item in enumerate(items))
+    (folder / "sheet.txt").write_text(sheet, encoding="utf-8")
+    (folder / "key.json").write_text(json.dumps(items))
+
+
+def score(folder: Path) -> None:
+    """labels.txt has a line an item: its number, then ok or any of protected, grammar, meaning."""
+    items = json.loads((folder / "key.json").read_text())
+    for line in (folder / "labels.txt").read_text().splitlines():
+        number, *faults = line.split()
+        items[int(number)]["faults"] = set(faults) - {"ok"}
+    for recipe in ("guided", "textfooler"):
+        own = [item for item in items if item["recipe"] == recipe]
+        drawn = [item["faults"] for item in own if item["drawn"]]
+        valid = sum(not faults & {"grammar", "meaning"} for faults in drawn)
+        examples = {item["case"] for item in own if item["whole"]}
+        spoiled = {item["case"] for item in own if item["whole"] and item["faults"]}
+        low, high = share_interval(valid, len(drawn))
+        protected = sum("protected" in faults for faults in drawn)
+        print(
+            f"{recipe}: {valid} of {len(drawn)} edits are grammatical and keep the meaning "
+            f"({low:.1%} to {high:.1%}); {protected} touch a protected class; "
+            f"{len(examples - spoiled)} of {len(examples)} examples have no fault"
+        )
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("folder", type=Path)
+    parser.add_argument("--draw", type=Path, metavar="ECHR", help="draw a sheet from this corpus")
+    parser.add_argument(
+        "--cases", type=int, nargs=2, default=[40, 10], metavar=("GUIDED", "TEXTFOOLER")
+    )
+    given = parser.parse_args()
+    if given.draw:
+        draw(given.draw, given.folder, *given.cases)
+    else:
+        score(given.folder)
+
+
+if __name__ == "__main__":
+    main()

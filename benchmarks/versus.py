@@ -1,0 +1,96 @@
+"""mootcourt beside TextAttack, in one run: the same model, synonyms, limit and float32 weights."""
+
+import argparse
+import json
+from collections.abc import Sequence
+from itertools import islice
+from pathlib import Path
+
+from benchmarks.cases import shuffled
+from benchmarks.peer import greedy_recipe, import_textattack, our_attack, peer_attack
+from core.attacks.recipes import Recipe, Synonyms
+from core.attacks.result import AttackResult
+from core.attacks.settings import AttackSettings
+from core.datasets.cases import Case, in_split
+from core.datasets.table import read_cases
+from core.text.document import Document
+from mootcourt.services import models
+
+
+def correct_cases(model: models.Model, cases: list[Case], count: int | None) -> list[Case]:
+    """Those that the model gets right: all, or a seeded draw of 900 to 1,700 words."""
+
+    def is_correct(case: Case) -> bool:
+        predicted = model.classifier.score([case.document().text]).argmax()
+        return case.label is None or bool(predicted == model.card.label_index(case.label))
+
+    return list(islice(filter(is_correct, shuffled(cases, 900, 1700) if count else cases), count))
+
+
+def totals(results: Sequence[dict[str, AttackResult]]) -> dict[str, float]:
+    def seconds(side: str) -> float:
+        return round(sum(row[side].seconds for row in results), 2)
+
+    def flips(side: str) -> int:
+        return sum(row[side].status == "flipped" for row in results)
+
+    both = [row for row in results if row["guided"].status == row["peer"].status == "flipped"]
+    return {
+        "cases": len(results),
+        "speedup": round(seconds("peer") / seconds("guided"), 1),
+        "flipped": flips("guided"),
+        "peer_flipped": flips("peer"),
+        "edits_where_both_flip": sum(len(row["guided"].edits) for row in both),
+        "peer_edits_where_both_flip": sum(len(row["peer"].edits) for row in both),
+        "seconds": seconds("guided"),
+        "peer_seconds": seconds("peer"),
+        "greedy_seconds": seconds("greedy"),
+        "greedy_speedup": round(seconds("peer") / seconds("greedy"), 1),
+        "greedy_same_text": sum(
+            row["greedy"].adversarial_text == row["peer"].adversarial_text for row in results
+        ),
+    }
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("table", type=Path)
+    parser.add_argument("--model", default=models.DEFAULT_MODEL)
+    parser.add_argument("--draw", type=int, help="take this many cases of 900 to 1,700 words")
+    parser.add_argument("--substitutes", type=int, default=20)
+    parser.add_argument("--min-cosine", type=float, default=0.7)
+    given = parser.parse_args()
+
+    settings = AttackSettings(
+        guard=False, substitutes=given.substitutes, min_cosine=given.min_cosine
+    )
+    guided, model = settings.resolve(), models.load(given.model)
+    assert isinstance(guided, Recipe)
+    assert isinstance(guided.substitutes, Synonyms)
+    synonyms = guided.substitutes
+
+    def attack_thrice(document: Document) -> dict[str, AttackResult]:
+        return {
+            "guided": our_attack(model.classifier, document, guided, settings),
+            "greedy": our_attack(model.classifier, document, greedy_recipe(synonyms), settings),
+            "peer": peer_attack(model.classifier, document, synonyms, settings),
+        }
+
+    cases = correct_cases(model, in_split(read_cases(given.table), None), given.draw)
+    print("Cases:", *(case.id for case in cases), flush=True)
+    import_textattack()
+    attack_thrice(Document("The first attack of each kind pays for imports."))
+    results = []
+    for case in cases:
+        results.append(attack_thrice(case.document()))
+        sides = (
+            f"{side} {found.status}, {len(found.edits)} edits, {found.forward_passes} passes, "
+            f"{found.seconds:.2f} s"
+            for side, found in results[-1].items()
+        )
+        print(f"{case.id} ({len(case.text.split())} words):", "; ".join(sides), flush=True)
+    print(json.dumps(totals(results)))
+
+
+if __name__ == "__main__":
+    main()
