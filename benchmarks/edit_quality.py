@@ -44,9 +44,9 @@ def draw(echr: Path, folder: Path, guided_cases: int, textfooler_cases: int) -> 
         edited = list(dict.fromkeys(edit["case"] for edit in edits))
         whole = chance.sample(edited, min(_WHOLE_EXAMPLES, len(edited)))
         drawn = chance.sample(edits, min(_EDITS, len(edits)))
-        for edit in edits:
-            if edit in drawn or edit["case"] in whole:
-                items.append(edit | {"drawn": edit in drawn, "whole": edit["case"] in whole})
+        for item in edits:
+            if item in drawn or item["case"] in whole:
+                items.append(item | {"drawn": item in drawn, "whole": item["case"] in whole})
     chance.shuffle(items)
     folder.mkdir(parents=True, exist_ok=True)
     sheet = "".join(f"{number}. {item.pop('line')}\n" for number, item in enumerate(items))

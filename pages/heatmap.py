@@ -79,9 +79,9 @@ if document := case_input("Show the heatmap"):
             format_func=METHODS.__getitem__,
             key="heatmap_method",
             persist_state="session",
-            help="The estimate comes from the model's gradients, and can differ much from the "
-            "exact map. That one deletes each word in turn and asks the model again (the paper's "
-            "Equation 1).",
+            help="The estimate is of what would be lost if the model ignored a word. The exact map "
+            "deletes each word and asks again (the paper's Equation 1). They can differ, because a "
+            "deletion also moves all later words, and models respond to that too.",
         )
     if method != quickest:
         show_exact(name, document)

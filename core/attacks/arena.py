@@ -69,10 +69,12 @@ class Arena:
             substitutes = substitutes and constraint.plausible(self.draft, index, substitutes)
         return substitutes
 
-    def fitting(self, index: int, substitutes: list[str]) -> list[str]:
+    def fitting(self, index: int, substitutes: list[str], beside: Swaps | None = None) -> list[str]:
+        """`beside` are other swaps that are about to be made."""
         self.budget.check_in()
+        draft = self.draft.changed(beside) if beside else self.draft
         for constraint in self._constraints:
-            substitutes = substitutes and constraint.fitting(self.draft, index, substitutes)
+            substitutes = substitutes and constraint.fitting(draft, index, substitutes)
         return substitutes
 
     def score(self, changes: Sequence[Swaps]) -> Scores:

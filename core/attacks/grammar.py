@@ -18,8 +18,10 @@ def lemmas(word: str) -> dict[str, tuple[str, ...]]:
 def inflections(lemma: str, part_of_speech: str) -> dict[str, str]:
     """A word's usual form under each Penn Treebank tag."""
     known = lemminflect.getAllInflections(lemma, part_of_speech)
-    guessed = known or lemminflect.getAllInflectionsOOV(lemma, part_of_speech)
-    forms = {tag: spellings[0] for tag, spellings in guessed.items()}
+    guessed = lemminflect.getAllInflectionsOOV(lemma, part_of_speech)
+    # Regular endings can be guessed, but not whether a word takes -er and -est.
+    regular = {tag: guessed[tag] for tag in guessed.keys() - {"JJR", "JJS", "RBR", "RBS"}}
+    forms = {tag: spellings[0] for tag, spellings in (known or regular).items()}
     if "VBD" in forms:
         forms.setdefault("VBN", forms["VBD"])  # The lexicon lists it only where it differs.
     return forms

@@ -70,8 +70,8 @@ class WordingGuard(Constraint):
         return [substitute for substitute in substitutes if substitute in allowed]
 
     def fitting(self, draft: Draft, index: int, substitutes: list[str]) -> list[str]:
-        # Side by side, two swaps that each fit their old neighbour may not fit each other.
-        if index - 1 in draft.swaps or index + 1 in draft.swaps:
+        # So close, two swaps that each fit the original may not fit each other.
+        if any(index + step in draft.swaps for step in (-2, -1, 1, 2)):
             return []
         if index not in self._fits:
             word = draft.original(index)

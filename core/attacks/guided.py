@@ -10,17 +10,21 @@ from typing import cast
 import numpy as np
 
 from core.attacks.arena import Arena
-from core.attacks.draft import Swaps
 from core.attacks.greedy import rank, swap_in_turn
-from core.judgment.protocol import GradientReading, Mask, Scores
+from core.judgment.protocol import GradientReading, Scores
+from core.text.edits import Span
 
+Swap = tuple[int, str]
+
+_CHECKS_A_ROUND = 6
+_ROUNDS_WITHOUT_GAIN = 8
 # A swap that changes the number of tokens is estimated less well, and moves every later chunk.
 _TRUST_IN_A_NEW_LENGTH = 0.3
-# A swap that gains less than this share of its round's best would waste an edit.
+# A swap that gains less than this share of the best in hand waits, so as not to waste an edit.
 _WORTHWHILE = 0.3
+# Gradients cost more than checks. They are taken again once the log-odds have moved this far.
+_STALE_AFTER = 0.25
 _PASSAGES_A_ROUND = 16
-_CHECKS = 6
-_PATIENCE = 8
 
 
 def guided_search(arena: Arena) -> None:
@@ -29,83 +33,99 @@ def guided_search(arena: Arena) -> None:
     else:
         _follow_passages(arena)
     if arena.is_won:
-        prune(arena)
+        _prune(arena)
 
 
-class _Pairs:
-    """Every plausible (word, substitute) pair, and which are still worth a check."""
+class _Candidates:
+    """Every plausible swap that has not been checked, in the order of its estimated gain."""
 
-    def __init__(self, arena: Arena) -> None:
-        self._arena = arena
-        options = {i: found for i in arena.editable_words() if (found := arena.plausible(i))}
-        self.words, self.options = list(options), list(options.values())
-        self._word = np.repeat(self.words, [len(found) for found in self.options])
-        self._substitute = [substitute for found in self.options for substitute in found]
-        self._open: Mask = np.ones(len(self._substitute), bool)
+    def __init__(self, arena: Arena, options: dict[int, list[str]]) -> None:
+        self._arena, self._words = arena, list(options)
+        self._swaps = [(index, word) for index, found in options.items() for word in found]
+        self._unchecked = np.ones(len(self._swaps), bool)
+        reading, spans = self._reading()
+        self._screen = reading.screen(arena.goal.label, spans, list(options.values()))
+        self._order: list[int] = []
+        self._screened_at = np.inf
 
-    def swap(self, pair: int) -> Swaps:
-        return {int(self._word[pair]): self._substitute[pair]}
-
-    def shortlist(self, estimates: Scores, count: int) -> list[int]:
-        """The most promising admissible pairs, each of a different, unedited word."""
-        self._open &= ~np.isin(self._word, list(self._arena.draft.swaps))
-        chosen: dict[int, int] = {}
-        for pair in np.argsort(-estimates, kind="stable").tolist():
-            index = int(self._word[pair])
-            if self._open[pair] and index not in chosen:
-                if self._arena.fitting(index, [self._substitute[pair]]):
-                    chosen[index] = pair
-                else:
-                    self._open[pair] = False
+    def take(self, count: int) -> list[Swap]:
+        """The most promising admissible swaps, each of a different, unedited word."""
+        value = float(self._arena.goal.value(self._arena.reading.scores))
+        if abs(value - self._screened_at) > _STALE_AFTER:
+            self._order, self._screened_at = (
+                np.argsort(-self._estimates(), kind="stable").tolist(),
+                value,
+            )
+        chosen: dict[int, str] = {}
+        for pair in self._order:
+            index, word = self._swaps[pair]
+            if (
+                self._unchecked[pair]
+                and index not in chosen
+                and index not in self._arena.draft.swaps
+            ):
+                self._unchecked[pair] = False
+                if self._arena.fitting(index, [word]):
+                    chosen[index] = word
                 if len(chosen) == count:
                     break
-        return list(chosen.values())
+        return list(chosen.items())
 
-    def close(self, pairs: list[int]) -> None:
-        self._open[pairs] = False
+    def _estimates(self) -> Scores:
+        self._arena.budget.spend(1)
+        trust = np.where(self._screen.keeps_length, 1, _TRUST_IN_A_NEW_LENGTH)
+        return self._arena.goal.sign * self._screen.gains(*self._reading()) * trust
+
+    def _reading(self) -> tuple[GradientReading, list[Span]]:
+        spans = [self._arena.draft.span(index) for index in self._words]
+        return cast(GradientReading, self._arena.reading), spans
 
 
 def _follow_gradients(arena: Arena) -> None:
-    pairs = _Pairs(arena)
-    if not pairs.words:
+    options = {
+        index: found for index in arena.editable_words() if (found := arena.plausible(index))
+    }
+    if not options:
         return
-    spans = [arena.draft.span(index) for index in pairs.words]
-    screen = cast(GradientReading, arena.reading).screen(arena.goal.label, spans, pairs.options)
-    trust = np.where(screen.keeps_length, 1, _TRUST_IN_A_NEW_LENGTH)
-    idle_rounds = 0
-    while arena.goes_on and idle_rounds < _PATIENCE:
-        if idle_rounds == 0:
-            arena.budget.spend(1)
-            spans = [arena.draft.span(index) for index in pairs.words]
-            gains = screen.gains(cast(GradientReading, arena.reading), spans)
-            estimates = arena.goal.sign * gains * trust
-        arena.report_edits("Trying substitutes")
-        shortlist = pairs.shortlist(estimates, _CHECKS)
-        if not shortlist:
+    candidates, idle_rounds = _Candidates(arena, options), 0
+    in_hand: dict[Swap, float] = {}  # Checked swaps that helped, by their gain.
+    while arena.goes_on and idle_rounds < _ROUNDS_WITHOUT_GAIN:
+        swaps = candidates.take(_CHECKS_A_ROUND)
+        if not swaps and not in_hand:
             return
-        pairs.close(shortlist)
-        idle_rounds = (
-            0 if _take_best(arena, [pairs.swap(p) for p in shortlist]) else idle_rounds + 1
-        )
+        arena.report_edits("Trying substitutes")
+        gains = arena.gains(arena.score([dict([swap]) for swap in swaps]))
+        in_hand |= {swap: gain for swap, gain in zip(swaps, gains, strict=True) if gain > 0}
+        idle_rounds = 0 if in_hand and _play(arena, in_hand) else idle_rounds + 1
 
 
-def _take_best(arena: Arena, swaps: list[Swaps]) -> bool:
-    """Check each swap alone, and adopt as many of the helpful ones as the goal seems to need."""
-    scores = arena.score(swaps)
-    gains = arena.gains(scores)
-    order = np.argsort(-gains, kind="stable")
-    best = order[0]
-    if gains[best] <= 0:
-        return False
-    helpful = order[gains[order] >= _WORTHWHILE * gains[best]]
-    needed = 1 + np.cumsum(gains[helpful]).searchsorted(arena.goal.shortfall(arena.reading.scores))
-    taken = helpful[: min(needed, arena.edits_left)]
-    together = {index: word for place in taken for index, word in swaps[place].items()}
-    if len(together) > 1 and arena.gains(arena.score([together]))[0] > gains[best]:
-        arena.adopt(together)
-    else:
-        arena.adopt(swaps[best])
-    return True
+def _play(arena: Arena, in_hand: dict[Swap, float]) -> bool:
+    """Adopt as many of the best swaps in hand as the goal seems to need, if they help together."""
+    ranked = sorted(in_hand, key=lambda swap: -in_hand[swap])
+    best, needed = in_hand[ranked[0]], float(arena.goal.shortfall(arena.reading.scores))
+    together: dict[int, str] = {}
+    for index, word in ranked:
+        if (
+            needed <= 0
+            or len(together) == arena.edits_left
+            or in_hand[index, word] < _WORTHWHILE * best
+        ):
+            break
+        if index not in together and arena.fitting(index, [word], beside=together):
+            together[index] = word
+            needed -= in_hand[index, word]
+    # Gains need not add up, and were measured on earlier drafts.
+    choices = [together, dict(list(together.items())[:1])][: len(together)]
+    gain, change = 0.0, {}
+    for choice in choices:
+        if gain < best and (found := arena.gains(arena.score([choice]))[0]) > gain:
+            gain, change = found, choice
+    for swap in ranked:
+        if swap == ranked[0] or swap[0] in change:
+            del in_hand[swap]
+    if change:
+        arena.adopt(change)
+    return bool(change)
 
 
 def _follow_passages(arena: Arena) -> None:
@@ -125,7 +145,7 @@ def _follow_passages(arena: Arena) -> None:
         swap_in_turn(arena, rank(arena, sorted(inside - set(arena.draft.swaps)), "deletion"))
 
 
-def prune(arena: Arena) -> None:
+def _prune(arena: Arena) -> None:
     """Undo each edit, latest first, without which the goal is still met."""
     made = list(arena.draft.swaps)
     for done, index in enumerate(reversed(made)):

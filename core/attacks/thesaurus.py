@@ -31,5 +31,5 @@ def read_thesaurus(files: Iterable[Path]) -> dict[str, set[str]]:
                     tags = [tag for tag, spelling in forms[word].items() if spelling == form]
                     matches = {forms[substitute].get(tag, "") for tag in tags}
                     if len(matches) == 1 and "" not in matches:
-                        swaps[form] |= matches
+                        swaps[form] |= matches - {form}
     return dict(swaps)

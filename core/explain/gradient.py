@@ -1,6 +1,7 @@
-"""Gradient × input (Shrikumar et al. 2016): a word's estimated part in the prediction's log-odds.
+"""The gradient of the prediction's log-odds by the attention paid to each word.
 
-One backward pass scores every word. It is a first-order estimate; deletion is the exact measure.
+It estimates, in one backward pass, what would be lost if the model ignored the word. The usual
+gradient × input does not: layer normalisation all but cancels any scaling of an embedding.
 """
 
 import numpy as np

@@ -11,9 +11,10 @@ from torch import Tensor
 from core.judgment.batching import SharedBatches
 from core.judgment.cache import VectorCache, chunk_key
 from core.judgment.card import Card
-from core.judgment.gradients import SwapScreen, sum_over_words
+from core.judgment.gradients import by_attention, embedding_norms, sum_over_words
 from core.judgment.network import Network
 from core.judgment.protocol import Mask, Scores, Screen, calibrate
+from core.judgment.screen import SwapScreen
 from core.judgment.tokens import TokenIds
 from core.progress import Progress, ignore_progress
 from core.text.edits import Edit, Span
@@ -113,11 +114,11 @@ class NeuralReading:
         return float(holding.sum() + shifted.sum()) * self.model.seconds_a_token
 
     def attribute(self, label: int, spans: Sequence[Span]) -> Scores:
-        return sum_over_words(self, label, spans, lambda inputs, slopes: (inputs * slopes).sum(-1))
+        return sum_over_words(self, label, spans, by_attention)
 
     def gradient_norms(self, label: int, spans: Sequence[Span]) -> Scores:
         first, after = self.tokens.ranges(spans)
-        norms = sum_over_words(self, label, spans, lambda _, slopes: slopes.abs().sum(-1))
+        norms = sum_over_words(self, label, spans, embedding_norms)
         return np.asarray(norms / np.maximum(after - first, 1))
 
     def screen(

@@ -51,7 +51,7 @@ class Screen(Protocol):
 @runtime_checkable
 class GradientReading(Reading, Protocol):
     def attribute(self, label: int, spans: Sequence[Span]) -> Scores:
-        """Gradient × input: each span's estimated part in the label's log-odds."""
+        """An estimate of the label's log-odds that would be lost if each span were ignored."""
 
     def gradient_norms(self, label: int, spans: Sequence[Span]) -> Scores:
         """How strongly the label's log-odds respond to any change of each span."""

@@ -27,7 +27,10 @@ def read_text(path: Path) -> str:
     """The file's characters. Line ends stay as they are, so offsets match the file."""
     if path.suffix.lower() in _NOT_PLAIN_TEXT:
         raise MootcourtError(f"{path.name} is not plain text: save it as a .txt file.")
-    decoded = UnicodeDammit(read_bytes(path), user_encodings=["utf-8", "windows-1252"])
+    content = read_bytes(path)
+    if not content:
+        return ""
+    decoded = UnicodeDammit(content, user_encodings=["utf-8", "windows-1252"])
     text = decoded.unicode_markup or ""
     if decoded.contains_replacement_characters or "\0" in text:
         raise MootcourtError(f"{path.name} is not text in UTF-8, UTF-16 or Windows-1252.")

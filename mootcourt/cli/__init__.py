@@ -1,5 +1,6 @@
 """The `mootcourt` command. Commands import what they need when run, so that help is quick."""
 
+import io
 import sys
 
 import typer
@@ -29,6 +30,8 @@ app.add_typer(models.app, name="models")
 
 
 def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")  # Not every terminal can show every case.
     try:
         app()
     except (MootcourtError, OSError) as error:

@@ -1,12 +1,13 @@
 import numpy as np
 import pytest
-import torch
+from scipy.stats import spearmanr
 
 from core.errors import MootcourtError
 from core.explain.deletion import equation_1, explain_by_deletion
 from core.explain.gradient import explain_by_gradient
 from core.judgment.design import Design
 from core.judgment.neural import NeuralClassifier
+from core.judgment.protocol import log_odds
 from core.text.document import Document
 from core.text.edits import Span
 from mootcourt.services.samples import sample_cases
@@ -100,18 +101,19 @@ def test_paragraph_numbers_are_unread(hierarchical):
     assert unread == [str(number) for number in range(4, 13)]
 
 
-def test_the_gradient_map_equals_one_plain_backward_pass(hierarchical):
-    classifier, document = hierarchical.classifier, Document(tiny.text(1, 100).rstrip("."))
-    network, ids = classifier.network, classifier.tokenizer.tokenize(document.text).ids
-    scale, vectors = torch.ones(len(ids), requires_grad=True), []
-    for start, end in network.design.windows(len(ids)):
-        embeddings, mask = network.encoder.embed([ids[start:end]])
-        scaled = embeddings * torch.cat([torch.ones(1), scale[start:end], torch.ones(1)])[:, None]
-        vectors.append(network.encoder.summarise(scaled, mask))
-    logits = network.head([torch.cat(vectors)])[0] / classifier.card.temperature
-    (expected,) = torch.autograd.grad(logits.max() - logits.min(), scale)
-    found = explain_by_gradient(classifier, document).scores
-    assert found == pytest.approx(expected.numpy(), rel=1e-2, abs=1e-5)
+@pytest.mark.parametrize("name", ["hierarchical", "flat"])
+def test_the_gradient_map_predicts_what_hiding_a_word_does(request, name):
+    classifier = request.getfixturevalue(name).classifier
+    document = Document(f"{tiny.text(0, 20)} {tiny.text(1, 30)}")
+    reading, encoder = classifier.read(document.text), classifier.network.encoder
+    found, lost = explain_by_gradient(classifier, document), []
+    for first, after in zip(*reading.tokens.ranges(document.words), strict=True):
+        embeddings, mask = encoder.embed(reading.chunks)
+        for row, (start, end) in enumerate(reading.windows):
+            mask[row, 1 + max(0, first - start) : 1 + max(0, min(after, end) - start)] = False
+        (hidden,) = classifier.classify([encoder.summarise(embeddings, mask)])
+        lost.append(log_odds(reading.scores, found.label) - log_odds(hidden, found.label))
+    assert spearmanr(found.scores[found.read], np.array(lost)[found.read]).statistic > 0.9
 
 
 def test_a_model_without_gradients_says_so(linear):
