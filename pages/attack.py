@@ -47,7 +47,7 @@ if document := case_input("Use this case"):
             "Attack", type="primary", icon=":material/play_arrow:", disabled=not plans
         )
     describe_recipes(plans)
-    if pressed:
+    if pressed or st.session_state.pop("attack_again", False):
         st.session_state.attack_runs = st.session_state.get("attack_runs", 0) + 1
         tasks.start("attack", name, partial(run_each, name, document, plans))
 

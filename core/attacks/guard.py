@@ -10,7 +10,7 @@ from core.attacks.constraints import Constraint
 from core.attacks.draft import Draft
 from core.attacks.grammar import takes_an
 from core.attacks.protected import ProtectedWords
-from core.attacks.substitutes import in_case_of
+from core.attacks.substitutes import ThesaurusSource
 from core.judgment.protocol import Mask
 from core.text.document import Document
 
@@ -20,7 +20,7 @@ Likelihoods = Callable[[str, str, Sequence[str]], list[float]]
 LANGUAGE_MODEL = "distilbert/distilroberta-base", "fb53ab8802853c8e4fbdbcd0529f21fc6f459b2b"
 """Its name and revision. The two bounds below belong to it."""
 
-_WINDOW_RADIUS = 16
+_WINDOW_RADIUS = 12
 _PHRASE_RADIUS = 5
 # A substitute fits if it is at most this much less likely than the word that it replaces ...
 _MOST_LOG_PROBABILITY_LOST = 4.0
@@ -44,27 +44,26 @@ class ProtectedWordGuard(Constraint):
             word
             for word in substitutes
             if not any(
-                first <= len(before) < end
-                for first, end in self.protected.terms_in([*before, word, *after])
+                first < len(before) + len(word.split()) and len(before) < end
+                for first, end in self.protected.terms_in([*before, *word.split(), *after])
             )
         ]
 
 
 @dataclass(frozen=True)
 class WordingGuard(Constraint):
-    thesaurus: dict[str, set[str]]
+    thesaurus: ThesaurusSource
     likelihoods: Likelihoods
     _fits: dict[int, set[str]] = field(default_factory=dict)
     """By word, so a guard serves one attack only."""
 
     def editable(self, document: Document) -> Mask:
-        return np.array([document[span].lower() in self.thesaurus for span in document.words])
+        return np.array([self.thesaurus.covers(document[span]) for span in document.words])
 
     def plausible(self, draft: Draft, index: int, substitutes: list[str]) -> list[str]:
         word, (before, after) = draft.original(index), draft.neighbours(index, 2)
-        allowed = self._synonyms(word)
         # "aims and objectives" must not become "aims and aims".
-        allowed -= {*before, *after}
+        allowed = set(self.thesaurus.substitutes(draft, index)) - {*before, *after}
         if before and before[-1].lower() in ("a", "an"):
             allowed = {synonym for synonym in allowed if takes_an(synonym) == takes_an(word)}
         return [substitute for substitute in substitutes if substitute in allowed]
@@ -74,15 +73,10 @@ class WordingGuard(Constraint):
         if any(index + step in draft.swaps for step in (-2, -1, 1, 2)):
             return []
         if index not in self._fits:
-            word = draft.original(index)
-            synonyms, context = (
-                sorted(self._synonyms(word)),
-                draft.untouched.context(index, _WINDOW_RADIUS),
-            )
-            original, *others = self.likelihoods(*context, [word, *synonyms])
+            untouched = draft.untouched
+            synonyms = self.thesaurus.substitutes(untouched, index)
+            before, after = untouched.context(index, _WINDOW_RADIUS)
+            original, *others = self.likelihoods(before, after, [draft.original(index), *synonyms])
             least = max(original - _MOST_LOG_PROBABILITY_LOST, _LEAST_LOG_PROBABILITY)
             self._fits[index] = set(compress(synonyms, np.array(others) >= least))
         return [word for word in substitutes if word in self._fits[index]]
-
-    def _synonyms(self, word: str) -> set[str]:
-        return {in_case_of(word, synonym) for synonym in self.thesaurus[word.lower()]}

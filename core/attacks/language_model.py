@@ -32,10 +32,21 @@ class MaskedLanguageModel:
         self._gap = [self._model.mask]
 
     def likelihoods(self, before: str, after: str, words: Sequence[str]) -> list[float]:
-        """Each word's log-probability in the gap. A word of several pieces gets none."""
-        (scores,) = self._predict(before, self._gap, after)
+        """Each word's log-probability in the gap; for several pieces, by filling them in turn."""
         pieces = self._tokenizer.pieces(words)
-        return [float(scores[ids[0]]) if len(ids) == 1 else -torch.inf for ids in pieces]
+        steps = [
+            [
+                (tuple(ids[:known] + self._gap * (len(ids) - known)), known)
+                for known in range(len(ids))
+            ]
+            for ids in pieces
+        ]
+        gaps = list(dict.fromkeys(gap for word in steps for gap, _ in word))
+        scores = dict(zip(gaps, self._predict(before, gaps, after), strict=True))
+        return [
+            sum(float(scores[gap][known, ids[known]]) for gap, known in word)
+            for ids, word in zip(pieces, steps, strict=True)
+        ]
 
     def suggest(self, before: str, word: str | None, after: str, count: int) -> list[str]:
         """Likely words for the gap or, as in BERT-Attack, for the pieces of a word left in it."""
@@ -44,7 +55,7 @@ class MaskedLanguageModel:
             return []
         # A beam of `count`, where all combinations of the pieces would be `count` to their number.
         beam: list[tuple[float, list[int]]] = [(0.0, [])]
-        for scores in self._predict(before, middle, after):
+        for scores in self._predict(before, [middle], after)[0]:
             best = list(zip(*(part.tolist() for part in scores.topk(count)), strict=True))
             longer = (
                 (total + score, [*ids, piece]) for total, ids in beam for score, piece in best
@@ -53,13 +64,16 @@ class MaskedLanguageModel:
         words = (self._tokenizer.backend.decode(ids).strip() for _, ids in beam)
         return [word for word in dict.fromkeys(words) if word.isalpha()]
 
-    def _predict(self, before: str, middle: list[int], after: str) -> Tensor:
+    def _predict(self, before: str, gaps: Sequence[Sequence[int]], after: str) -> list[Tensor]:
+        """For each filling of the gap, the log-probabilities at each of its places."""
         # The stand-in keeps the spacing of the text after it, and shields a number there from
         # being taken for a paragraph's.
         tokens = self._tokenizer.tokenize(f"{before}of{after}")
         (first,), (end,) = tokens.ranges([Span(len(before), len(before) + 2)])
         left, right = tokens.ids[:first][-_TOKENS_EACH_SIDE:], tokens.ids[end:][:_TOKENS_EACH_SIDE]
-        hidden = self._model.hidden(*self._model.embed([np.concatenate([left, middle, right])]))[0]
-        gap = hidden[len(self._model.opening) + len(left) :][: len(middle)]
-        scores: Tensor = self._head(gap).log_softmax(-1).cpu()
-        return scores
+        rows = [np.concatenate([left, gap, right]) for gap in gaps]
+        hidden = self._model.hidden(*self._model.embed(rows))[
+            :, len(self._model.opening) + len(left) :
+        ]
+        places = torch.cat([states[: len(gap)] for states, gap in zip(hidden, gaps, strict=True)])
+        return list(self._head(places).log_softmax(-1).cpu().split([len(gap) for gap in gaps]))

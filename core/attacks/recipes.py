@@ -21,7 +21,7 @@ class Synonyms(Part, frozen=True):
     count: int
     min_cosine: float
     thesaurus: bool = False
-    """Whether, under the guard, the synonyms of its thesaurus are offered as well."""
+    """Under the guard, offer its whole thesaurus: it would admit no other word anyway."""
 
 
 class Suggestions(Part, frozen=True):

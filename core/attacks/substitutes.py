@@ -1,12 +1,13 @@
 """Sources of words to put in a word's place."""
 
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from collections.abc import Callable
+from dataclasses import dataclass
 from typing import Protocol
 
 from core.attacks.draft import Draft
 from core.attacks.recipes import Suggestions, Synonyms
 from core.attacks.synonyms import SynonymTable
+from core.attacks.thesaurus import Thesaurus
 from core.attacks.wordlists import function_words
 
 Suggest = Callable[[str, str | None, str, int], list[str]]
@@ -33,20 +34,30 @@ def in_case_of(word: str, substitute: str) -> str:
 class SynonymSource:
     table: SynonymTable
     limits: Synonyms
-    thesaurus: Mapping[str, set[str]] = field(default_factory=dict)
 
     def covers(self, word: str) -> bool:
         word = word.lower()
         if word in function_words():
             return False
-        return word in self.thesaurus or bool(self.table.nearest(word, 1, self.limits.min_cosine))
+        return bool(self.table.nearest(word, 1, self.limits.min_cosine))
 
     def substitutes(self, draft: Draft, index: int) -> list[str]:
         word = draft.original(index)
         nearest = self.table.nearest(word.lower(), self.limits.count, self.limits.min_cosine)
-        others = sorted(self.thesaurus.get(word.lower(), set()) - nearest.keys())
-        synonyms = [*nearest, *others]
-        return synonyms if word.islower() else [in_case_of(word, found) for found in synonyms]
+        return list(nearest) if word.islower() else [in_case_of(word, found) for found in nearest]
+
+
+@dataclass(frozen=True)
+class ThesaurusSource:
+    thesaurus: Thesaurus
+
+    def covers(self, word: str) -> bool:
+        return word.lower() in self.thesaurus
+
+    def substitutes(self, draft: Draft, index: int) -> list[str]:
+        word, (_, after) = draft.original(index), draft.neighbours(index, 1)
+        synonyms = self.thesaurus.synonyms(word.lower(), "".join(after).lower())
+        return [in_case_of(word, synonym) for synonym in sorted(synonyms)]
 
 
 @dataclass(frozen=True)

@@ -11,9 +11,9 @@ from core.attacks.guard import LANGUAGE_MODEL, ProtectedWordGuard, WordingGuard
 from core.attacks.protected import ProtectedWords
 from core.attacks.recipes import Recipe, Suggestions, Synonyms, Typos
 from core.attacks.settings import AttackSettings
-from core.attacks.substitutes import Source, SuggestionSource, SynonymSource
+from core.attacks.substitutes import Source, SuggestionSource, SynonymSource, ThesaurusSource
 from core.attacks.synonyms import SHIPPED_TABLE, shipped_synonyms
-from core.attacks.thesaurus import read_thesaurus
+from core.attacks.thesaurus import Thesaurus
 from core.attacks.typos import TypoSource
 from core.attacks.universal_encoder import UniversalEncoder
 from core.attacks.wordlists import FUNCTION_WORDS, LEGAL_TERMS, THESAURUS
@@ -28,9 +28,9 @@ if TYPE_CHECKING:
 def source_for(recipe: Recipe, settings: AttackSettings, progress: Progress) -> Source:
     match recipe.substitutes:
         case Synonyms() as limits:
-            wanted = limits.thesaurus and recipe.guard
-            thesaurus = _guard_lists(word_lists_digest())[1] if wanted else {}
-            return SynonymSource(shipped_synonyms(), limits, thesaurus)
+            if limits.thesaurus and recipe.guard:
+                return ThesaurusSource(_guard_lists(word_lists_digest())[1])
+            return SynonymSource(shipped_synonyms(), limits)
         case Suggestions() as limits:
             return SuggestionSource(_language_model(limits.model, None, progress).suggest, limits)
         case Typos(count=count):
@@ -46,7 +46,7 @@ def constraints_for(
         protected, thesaurus = _guard_lists(word_lists_digest())
         if not isinstance(recipe.substitutes, Typos):
             likelihoods = _language_model(*LANGUAGE_MODEL, progress).likelihoods
-            constraints.append(WordingGuard(thesaurus, likelihoods))
+            constraints.append(WordingGuard(ThesaurusSource(thesaurus), likelihoods))
         constraints.append(ProtectedWordGuard(protected))
     if recipe.part_of_speech != "any":
         constraints.append(PartOfSpeech(nouns_as_verbs=recipe.part_of_speech != "same"))
@@ -70,9 +70,9 @@ def _files(name: str) -> list[Path]:
 
 
 @lru_cache(maxsize=1)
-def _guard_lists(digest: str) -> tuple[ProtectedWords, dict[str, set[str]]]:
+def _guard_lists(digest: str) -> tuple[ProtectedWords, Thesaurus]:
     """Read again whenever the `digest` changes."""
-    return ProtectedWords(_files(LEGAL_TERMS)), read_thesaurus(_files(THESAURUS))
+    return ProtectedWords(_files(LEGAL_TERMS)), Thesaurus(_files(THESAURUS))
 
 
 def _language_model(source: str, revision: str | None, progress: Progress) -> "MaskedLanguageModel":

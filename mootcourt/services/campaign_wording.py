@@ -1,5 +1,6 @@
 """A campaign's summary as tables and sentences."""
 
+from core.attacks.recipes import Recipe
 from core.attacks.summary import Estimate
 from mootcourt.services.campaigns import CampaignSummary
 from mootcourt.services.wording import count
@@ -63,6 +64,9 @@ def notes(summary: CampaignSummary, many: bool) -> list[str]:
             "Ranges are 95%. held means only that this search failed; "
             "out_of_budget never counts as robust."
         )
+    recipe = summary.settings.resolve()
+    if many and isinstance(recipe, Recipe) and recipe.guard:
+        found.append("The legal guard allows few edits; compare with --no-guard.")
     if many and summary.unusable:
         found.append(f"Left out as unusable: {count(summary.unusable, 'row')}.")
     if summary.seen_in_training:

@@ -8,7 +8,7 @@ from core.text.document import Document
 from core.text.edits import apply_edits
 from mootcourt.services import markup, models
 from mootcourt.services.markup import parts
-from mootcourt.services.wording import comparison_rows, count, describe_outcome
+from mootcourt.services.wording import comparison_rows, count, describe_outcome, is_guarded
 from mootcourt.ui import charts
 from mootcourt.ui.literal import literal
 from mootcourt.ui.rewording import show_answer, show_rewording
@@ -31,6 +31,9 @@ def show_results(name: str, document: Document, results: dict[str, AttackResult]
 
 def _show_result(name: str, document: Document, result: AttackResult, result_id: str) -> None:
     st.html(parts.verdict(result))
+    if result.status == "held" and is_guarded(result):
+        again = {"guard": "Off", "attack_again": True}
+        st.button("Try without the guard", on_click=st.session_state.update, kwargs=again)
     before, after, trail = st.columns(3, border=True)
     before.html(parts.answer(result.before, result.labels, "Original case"))
     with trail:

@@ -21,10 +21,10 @@ def attack_inputs(card: Card) -> list[AttackSettings]:
         key="recipes",
         persist_state="session",
     )
+    st.session_state.setdefault("guard", next(iter(_GUARD)))
     guard = st.segmented_control(
         "Legal guard",
         list(_GUARD),
-        default=next(iter(_GUARD)),
         required=True,
         key="guard",
         persist_state="session",
@@ -41,7 +41,7 @@ def attack_inputs(card: Card) -> list[AttackSettings]:
     return [
         AttackSettings(
             recipe=recipe,
-            guard=_GUARD[guard],
+            guard=_GUARD[guard or "Recipe's own"],
             target=target,
             sentence_encoder="use" if use else "minilm",
             **numbers,
