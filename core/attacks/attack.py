@@ -48,7 +48,7 @@ def run_attack(
     before, cut_short = arena.reading.scores, False
     if label in (None, before.argmax()):
         try:
-            _search(arena, recipe, settings.seed)
+            _search(arena, recipe, settings)
         except Stopped:
             cut_short = True
     return conclude(
@@ -68,14 +68,14 @@ def target_of(model: Classifier, settings: AttackSettings) -> int | None:
     return None if settings.target is None else model.card.label_index(settings.target)
 
 
-def _search(arena: Arena, recipe: Recipe, seed: int) -> None:
+def _search(arena: Arena, recipe: Recipe, settings: AttackSettings) -> None:
     match recipe.search:
         case Greedy():
             greedy_search(arena, recipe.search)
         case Guided():
-            guided_search(arena)
+            guided_search(arena, settings.patience)
         case Random():
-            random_search(arena, seed)
+            random_search(arena, settings.seed)
 
 
 def conclude(

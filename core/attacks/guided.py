@@ -4,6 +4,7 @@ A model without gradients has its passages ranked first, and then the words of t
 Either way, edits that turn out to be needless are undone at the end.
 """
 
+import math
 from bisect import bisect_left
 from typing import cast
 
@@ -17,7 +18,8 @@ from core.text.edits import Span
 Swap = tuple[int, str]
 
 _CHECKS_A_ROUND = 6
-_ROUNDS_WITHOUT_GAIN = 8
+# A round makes progress if its edits gain at least this share of the pace that the goal needs.
+_SLOWEST_PACE = 0.1
 # A swap that changes the number of tokens is estimated less well, and moves every later chunk.
 _TRUST_IN_A_NEW_LENGTH = 0.3
 # A swap that gains less than this share of the best in hand waits, so as not to waste an edit.
@@ -27,9 +29,9 @@ _STALE_AFTER = 0.25
 _PASSAGES_A_ROUND = 16
 
 
-def guided_search(arena: Arena) -> None:
+def guided_search(arena: Arena, patience: int) -> None:
     if isinstance(arena.reading, GradientReading):
-        _follow_gradients(arena)
+        _follow_gradients(arena, patience or math.inf)
     else:
         _follow_passages(arena)
     if arena.is_won:
@@ -81,7 +83,7 @@ class _Candidates:
         return cast(GradientReading, self._arena.reading), spans
 
 
-def _follow_gradients(arena: Arena) -> None:
+def _follow_gradients(arena: Arena, patience: float) -> None:
     options = {
         index: found for index in arena.editable_words() if (found := arena.plausible(index))
     }
@@ -89,18 +91,20 @@ def _follow_gradients(arena: Arena) -> None:
         return
     candidates, idle_rounds = _Candidates(arena, options), 0
     in_hand: dict[Swap, float] = {}  # Checked swaps that helped, by their gain.
-    while arena.goes_on and idle_rounds < _ROUNDS_WITHOUT_GAIN:
+    while arena.goes_on and idle_rounds < patience:
         swaps = candidates.take(_CHECKS_A_ROUND)
         if not swaps and not in_hand:
             return
         arena.report_edits("Trying substitutes")
         gains = arena.gains(arena.score([dict([swap]) for swap in swaps]))
         in_hand |= {swap: gain for swap, gain in zip(swaps, gains, strict=True) if gain > 0}
-        idle_rounds = 0 if in_hand and _play(arena, in_hand) else idle_rounds + 1
+        needed_pace = float(arena.goal.shortfall(arena.reading.scores)) / arena.edits_left
+        pace = _play(arena, in_hand) if in_hand else 0
+        idle_rounds = 0 if pace > _SLOWEST_PACE * needed_pace else idle_rounds + 1
 
 
-def _play(arena: Arena, in_hand: dict[Swap, float]) -> bool:
-    """Adopt as many of the best swaps in hand as the goal seems to need, if they help together."""
+def _play(arena: Arena, in_hand: dict[Swap, float]) -> float:
+    """Adopt as many of the best swaps in hand as the goal seems to need. Gives the gain an edit."""
     ranked = sorted(in_hand, key=lambda swap: -in_hand[swap])
     best, needed = in_hand[ranked[0]], float(arena.goal.shortfall(arena.reading.scores))
     together: dict[int, str] = {}
@@ -125,7 +129,7 @@ def _play(arena: Arena, in_hand: dict[Swap, float]) -> bool:
             del in_hand[swap]
     if change:
         arena.adopt(change)
-    return bool(change)
+    return gain / max(1, len(change))
 
 
 def _follow_passages(arena: Arena) -> None:

@@ -19,6 +19,9 @@ class AttackSettings(BaseModel, frozen=True, extra="forbid"):
         None, ge=1, description="The most texts that the model may be asked about."
     )
     max_seconds: float | None = Field(None, gt=0, description="The most seconds for a case.")
+    patience: int = Field(
+        8, ge=0, description="Rounds without progress that end a guided search; 0 never does."
+    )
     seed: int = Field(0, ge=0, lt=2**32, description="The seed of random choices.")
     substitutes: int | None = Field(
         None, ge=1, le=50, description="Substitutes a word, in place of the recipe's number."

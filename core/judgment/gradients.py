@@ -9,7 +9,7 @@ from torch import Tensor
 
 from core.errors import MootcourtError
 from core.judgment.encoder import ChunkEncoder
-from core.judgment.gates import AttentionGates
+from core.judgment.probes import AttentionGates
 from core.judgment.protocol import Scores
 from core.text.edits import Span
 
