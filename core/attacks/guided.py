@@ -21,7 +21,7 @@ _CHECKS_A_ROUND = 6
 # A round makes progress if its edits gain at least this share of the pace that the goal needs.
 _SLOWEST_PACE = 0.1
 # A swap that changes the number of tokens is estimated less well, and moves every later chunk.
-_TRUST_IN_A_NEW_LENGTH = 0.3
+_TRUST_IN_A_NEW_LENGTH = 0.2
 # A swap that gains less than this share of the best in hand waits, so as not to waste an edit.
 _WORTHWHILE = 0.3
 # Gradients cost more than checks. They are taken again once the log-odds have moved this far.

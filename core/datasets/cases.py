@@ -45,9 +45,9 @@ class DataNotes(BaseModel, frozen=True):
 
 
 def in_split(cases: Sequence[Case], split: str | None) -> list[Case]:
-    """The cases of a split, or "all". By default the test split, if the cases have splits."""
+    """The cases of a split, or "all". By default the test split, if there are several."""
     present = sorted({case.split for case in cases if case.split})
-    if split == "all" or (split is None and not present):
+    if split == "all" or (split is None and len(present) < 2):
         return list(cases)
     wanted = split or "test"
     if wanted not in present:

@@ -60,7 +60,8 @@ class Card(BaseModel, frozen=True):
         names = [name.casefold() for name in self.labels]
         if wanted in names:
             return names.index(wanted)
-        if wanted.isdecimal() and int(wanted) < len(names):
+        # Where the names are themselves numbers, an index could be mistaken for one.
+        if wanted in map(str, range(len(names))) and not any(map(str.isdecimal, names)):
             return int(wanted)
         known = ", ".join(f"{index} ({name})" for index, name in enumerate(self.labels))
         raise MootcourtError(f"The label “{label[:40]}” is not one of the model's: {known}.")

@@ -9,6 +9,7 @@ from torch import Tensor, nn
 from transformers import AutoModel, AutoTokenizer
 from transformers.utils import logging
 
+from core.errors import MootcourtError
 from core.judgment.tokens import TokenIds, Tokenizer
 
 # A sentence encoder's unused pooler would otherwise print a report at every load.
@@ -22,7 +23,15 @@ _TOKENS_A_BATCH = {"cpu": 512, "cuda": 32 * 512}
 class Pretrained(nn.Module):
     def __init__(self, folder: Path, loader: Any = AutoModel) -> None:
         super().__init__()
-        pretrained = AutoTokenizer.from_pretrained(folder)
+        try:
+            pretrained = AutoTokenizer.from_pretrained(folder, trust_remote_code=False)
+            self.backbone = loader.from_pretrained(
+                folder, dtype=torch.float32, trust_remote_code=False
+            )
+        except (OSError, ValueError) as error:
+            raise MootcourtError(
+                f"{folder} is not a whole model of a kind that transformers knows."
+            ) from error
         self.tokenizer = Tokenizer(pretrained.backend_tokenizer)
         probe = self.tokenizer.backend.encode("a")
         body = [place for place, special in enumerate(probe.special_tokens_mask) if not special]
@@ -30,7 +39,6 @@ class Pretrained(nn.Module):
         self.closing: list[int] = probe.ids[body[-1] + 1 :]
         self.padding: int = pretrained.pad_token_id or 0
         self.mask: int | None = pretrained.mask_token_id
-        self.backbone = loader.from_pretrained(folder, dtype=torch.float32)
         self.width: int = self.backbone.config.hidden_size
 
     @property

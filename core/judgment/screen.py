@@ -8,10 +8,12 @@ import numpy as np
 import torch
 from numpy.typing import NDArray
 from torch import Tensor
-from torch.nn.functional import embedding_bag
+from torch.nn.functional import embedding_bag, layer_norm
 
 from core.judgment.cache import chunk_key
-from core.judgment.gradients import by_embedding, head_gradients, token_gradients
+from core.judgment.encoder import ChunkEncoder
+from core.judgment.gradients import head_gradients, token_gradients
+from core.judgment.probes import FirstNorm
 from core.judgment.protocol import GradientReading, Scores
 from core.text.edits import Span
 
@@ -22,10 +24,21 @@ if TYPE_CHECKING:
 _NEGLIGIBLE = 0.02
 
 
-class SwapScreen:
-    """A swap gains about (the word's gradient) · (the substitute's mean embedding − the word's).
+def _linearise(encoder: ChunkEncoder, embeddings: Tensor, mask: Tensor, upstream: Tensor) -> Tensor:
+    """For each token, side by side: its gradient, its position's embedding, and its present part."""
+    with FirstNorm() as probe:
+        vectors = encoder.summarise(embeddings, mask)
+    summed, normalised = probe.seen
+    (gradients,) = torch.autograd.grad(vectors, normalised, upstream)
+    parts = (gradients * normalised.detach()).sum(-1, keepdim=True)
+    return torch.cat([gradients, summed - embeddings, parts], -1)
 
-    A chunk's estimates are kept until its tokens change.
+
+class SwapScreen:
+    """A swap gains about (the word's gradient) · (the change in its normalised embedding).
+
+    Taken before normalisation, a gradient would miss what is lost with the old word. A chunk's
+    estimates are kept until its tokens change.
     """
 
     def __init__(
@@ -66,13 +79,9 @@ class SwapScreen:
         estimates = {key: self._by_chunk[key] for key in keys.values() if key in self._by_chunk}
         changed = [index for index, key in keys.items() if key not in estimates]
         first, after = reading.tokens.ranges(words)
-        for index, embeddings, gradients in token_gradients(
-            reading, upstream, changed, by_embedding
-        ):
+        for index, _, terms in token_gradients(reading, upstream, changed, _linearise):
             start = reading.windows[index].start
-            estimates[keys[index]] = self._estimate(
-                first - start, after - start, embeddings, gradients
-            )
+            estimates[keys[index]] = self._estimate(first - start, after - start, terms)
         self._by_chunk = estimates
 
         totals = np.zeros(len(self._word_of_pair))
@@ -82,21 +91,19 @@ class SwapScreen:
         return totals
 
     def _estimate(
-        self,
-        first: NDArray[np.intp],
-        after: NDArray[np.intp],
-        embeddings: Tensor,
-        gradients: Tensor,
+        self, first: NDArray[np.intp], after: NDArray[np.intp], terms: Tensor
     ) -> tuple[slice, NDArray[np.float32]]:
         """One chunk's part in the gains of the words that it holds."""
-        length = len(gradients)
+        length, width = len(terms), self._mean_embeddings.shape[1]
         inside = slice(int(after.searchsorted(0, "right")), int(first.searchsorted(length)))
         first, after = first[inside].clip(0, length), after[inside].clip(0, length)
-        with_products = torch.cat([gradients, (gradients * embeddings).sum(-1, keepdim=True)], -1)
-        running = torch.cat([torch.zeros(1, with_products.shape[1]), with_products.cumsum(0)])
-        by_word = running[after] - running[first]
+        running = torch.cat([torch.zeros_like(terms[:1]), terms.cumsum(0)])
+        gradients, positions, parts = (running[after] - running[first]).split(width, -1)
+        positions = positions / torch.from_numpy(after - first).clamp(min=1)[:, None]
 
         pairs = slice(self._first_pair[inside.start], self._first_pair[inside.stop])
-        by_pair = by_word[self._word_of_pair[pairs] - inside.start]
-        substituted = (by_pair[:, :-1] * self._mean_embeddings[self._row_of_pair[pairs]]).sum(-1)
-        return pairs, (substituted - by_pair[:, -1]).numpy()
+        word = torch.from_numpy(self._word_of_pair[pairs] - inside.start)
+        swapped = layer_norm(
+            positions[word] + self._mean_embeddings[self._row_of_pair[pairs]], [width]
+        )
+        return pairs, ((gradients[word] * swapped).sum(-1) - parts[word, 0]).numpy()

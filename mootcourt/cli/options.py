@@ -18,7 +18,7 @@ Files = Annotated[list[Path], typer.Argument(help=_FILE_HELP, show_default=False
 ModelName = Annotated[str, typer.Option("--model", help="A model's name or folder.")]
 SplitName = Annotated[
     str | None,
-    typer.Option("--split", help="train, dev, test or all. By default test, if there are splits."),
+    typer.Option("--split", help="train, dev, test or all. By default test, if there are several."),
 ]
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON, one object a line.")]
 

@@ -59,7 +59,7 @@ def overview(importance: Importance) -> None:
             hovertemplate=f"{size:,} words from word %{{x:,}}: %{{y:+.3g}} {name}<extra></extra>",
         )
     read = np.flatnonzero(importance.read)
-    for start, end in [(0, read[0]), (read[-1] + 1, count)]:
+    for start, end in [(0, read[0]), (read[-1] + 1, count)] if len(read) else [(0, count)]:
         if end - start > size:
             shading = {"fillcolor": _NEUTRAL, "opacity": 0.2, "line_width": 0}
             figure.add_vrect(start, end, annotation_text="not read", **shading)

@@ -5,6 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from core.attacks import guided
 from core.attacks.constraints import SentenceSimilarity
 from core.attacks.draft import Draft
 from core.attacks.settings import AttackSettings
@@ -68,6 +69,16 @@ def test_a_time_limit_and_a_stop_are_out_of_budget(hierarchical):
             raise Stopped
 
     assert attack(hierarchical, CASE, unguarded(), progress=stop).status == "out_of_budget"
+
+
+def test_without_patience_a_hopeless_search_goes_on_to_its_limit(hierarchical, monkeypatch):
+    monkeypatch.setattr(guided, "_SLOWEST_PACE", np.inf)
+    document = Document(tiny.text(1, 200))
+    impatient, patient = (
+        attack(hierarchical, document, unguarded(patience=patience)) for patience in (1, 0)
+    )
+    assert (impatient.status, len(impatient.edits) <= 6) == ("held", True)
+    assert patient.status == "flipped" or len(patient.edits) == 50
 
 
 def test_a_wrong_prediction_is_not_attacked(hierarchical):

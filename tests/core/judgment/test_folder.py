@@ -53,6 +53,14 @@ def test_a_missing_encoder_is_named_with_how_to_supply_it(monkeypatch):
         hub.pretrained_folder("nobody/encoder")
 
 
+def test_a_label_is_a_name_or_an_index_but_never_a_guess(hierarchical):
+    assert [hierarchical.card.label_index(label) for label in (" Grave", "0")] == [1, 0]
+    numbered = hierarchical.card.model_copy(update={"labels": ("1", "2")})
+    assert numbered.label_index("1") == 0
+    with pytest.raises(MootcourtError, match="not one of the model's"):
+        numbered.label_index("0")
+
+
 def test_temperature_undoes_overconfidence():
     chance = np.random.default_rng(0)
     honest = chance.normal(0, 2, 5000)
