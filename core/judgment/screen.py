@@ -25,7 +25,7 @@ _NEGLIGIBLE = 0.02
 
 
 def _linearise(encoder: ChunkEncoder, embeddings: Tensor, mask: Tensor, upstream: Tensor) -> Tensor:
-    """For each token, side by side: its gradient, its position's embedding, and its present part."""
+    """For each token, side by side: its gradient, its position's embedding, its present part."""
     with FirstNorm() as probe:
         vectors = encoder.summarise(embeddings, mask)
     summed, normalised = probe.seen
