@@ -80,7 +80,7 @@ def main() -> None:
     parser.add_argument("folder", type=Path)
     parser.add_argument("--draw", type=Path, metavar="ECHR", help="draw a sheet from this corpus")
     parser.add_argument(
-        "--cases", type=int, nargs=2, default=[40, 10], metavar=("GUIDED", "TEXTFOOLER")
+        "--cases", type=int, nargs=2, default=[25, 10], metavar=("GUIDED", "TEXTFOOLER")
     )
     given = parser.parse_args()
     if given.draw:

@@ -54,18 +54,13 @@ class _Candidates:
         """The most promising admissible swaps, each of a different, unedited word."""
         value = float(self._arena.goal.value(self._arena.reading.scores))
         if abs(value - self._screened_at) > _STALE_AFTER:
-            self._order, self._screened_at = (
-                np.argsort(-self._estimates(), kind="stable").tolist(),
-                value,
-            )
+            self._order = np.argsort(-self._estimates(), kind="stable").tolist()
+            self._screened_at = value
         chosen: dict[int, str] = {}
+        edited = self._arena.draft.swaps
         for pair in self._order:
             index, word = self._swaps[pair]
-            if (
-                self._unchecked[pair]
-                and index not in chosen
-                and index not in self._arena.draft.swaps
-            ):
+            if self._unchecked[pair] and index not in chosen and index not in edited:
                 self._unchecked[pair] = False
                 if self._arena.fitting(index, [word]):
                     chosen[index] = word
@@ -109,11 +104,8 @@ def _play(arena: Arena, in_hand: dict[Swap, float]) -> float:
     best, needed = in_hand[ranked[0]], float(arena.goal.shortfall(arena.reading.scores))
     together: dict[int, str] = {}
     for index, word in ranked:
-        if (
-            needed <= 0
-            or len(together) == arena.edits_left
-            or in_hand[index, word] < _WORTHWHILE * best
-        ):
+        is_full = needed <= 0 or len(together) == arena.edits_left
+        if is_full or in_hand[index, word] < _WORTHWHILE * best:
             break
         if index not in together and arena.fitting(index, [word], beside=together):
             together[index] = word

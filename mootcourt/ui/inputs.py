@@ -8,7 +8,7 @@ from mootcourt.services import models
 from mootcourt.services.samples import sample_cases
 from mootcourt.services.wording import count
 from mootcourt.ui.literal import literal, show_error
-from mootcourt.ui.tasks import forget_tasks
+from mootcourt.ui.tasks import forget_failures, forget_tasks
 
 
 def case_input(action: str, folded: bool = True) -> Document | None:
@@ -33,7 +33,7 @@ def case_input(action: str, folded: bool = True) -> Document | None:
         )
         with st.container(horizontal=True, vertical_alignment="center"):
             # Leaving the box is what sends its text; the button gives a place to click.
-            pressed = st.button(action, type="primary")
+            pressed = st.button(action, type="primary", on_click=forget_failures)
             st.caption("or try a fictional sample:", width="content")
             for title, sample in sample_cases().items():
                 st.button(title, on_click=st.session_state.update, kwargs={"case_text": sample})

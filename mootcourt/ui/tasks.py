@@ -103,9 +103,10 @@ def result_of(slot: str, key: Hashable, work: Callable[[Task[T]], T]) -> T | Non
     if not wait([task.future], _WAIT_SECONDS).done:
         follow(task)
         return None
-    if task.future.exception() or task.future.result() is None:
-        del _tasks()[slot]  # The next run tries again.
-    return task.future.result()
+    if (result := task.future.result()) is None:
+        del _tasks()[slot]  # It was stopped while the tab was away, so it starts again.
+        st.rerun()
+    return result
 
 
 @st.fragment(run_every=_POLL_SECONDS)
@@ -124,6 +125,13 @@ def follow(
             st.button("Stop", icon=":material/stop:", on_click=task.stop)
     if show_partial and task.partial is not None:
         show_partial(task.partial)
+
+
+def forget_failures() -> None:
+    """So that the work is tried again, as after a failed download."""
+    for slot, task in list(_tasks().items()):
+        if task.future.done() and task.future.exception():
+            del _tasks()[slot]
 
 
 def forget_tasks() -> None:
