@@ -1,7 +1,6 @@
 """What a visitor waits for, from the click to the answer, in a real browser on a warm server."""
 
 import json
-import re
 import tempfile
 import threading
 import time
@@ -12,42 +11,47 @@ from pathlib import Path
 from statistics import median
 
 import psutil
-from playwright.sync_api import Locator, Page
+from playwright.sync_api import Page
 
 from benchmarks.browser import go_to, running_browser, running_server
 from benchmarks.cases import corpus_parser, echr_cases
 
+_IS_SHOWN = """([selector, earlier]) => {
+    const found = document.querySelector(selector);
+    return found && found.textContent !== earlier;
+}"""
 
-def seconds_until(shown: Locator, action: Callable[[], object]) -> float:
+
+def seconds_until(
+    page: Page, selector: str, action: Callable[[], object], earlier: str | None = None
+) -> float:
+    """Until an element shows, with other text than `earlier`. The page itself does the watching."""
     started = time.perf_counter()
     action()
-    while not shown.count():  # Playwright's own wait looks only twice a second.
-        time.sleep(0.02)
+    page.wait_for_function(_IS_SHOWN, arg=[selector, earlier], polling=50, timeout=120_000)
     return time.perf_counter() - started
 
 
-def visit(page: Page, text: str, times: dict[str, list[float]]) -> None:
+def visit(page: Page, text: str) -> dict[str, float]:
     """One case through each page. The attack runs with the guard, and then without."""
     page.get_by_label("The facts of the case").fill(text)
     predict = page.get_by_role("button", name="Predict", exact=True)
-    answer = page.locator('[data-testid="stColumn"]').first.locator(".mc-answer")
-    times["prediction"].append(seconds_until(answer, predict.click))
-    page.wait_for_timeout(500)
-    times["heatmap"].append(seconds_until(page.locator(".mc-long"), lambda: go_to(page, "Heatmap")))
+    answer = '[data-testid="stColumn"]:first-child .mc-answer'
+    times = {"prediction": seconds_until(page, answer, predict.click)}
+    page.locator(".mc-answer").nth(1).wait_for()
+    times["heatmap"] = seconds_until(page, ".mc-long", lambda: go_to(page, "Heatmap"))
     page.locator(".js-plotly-plot").nth(1).wait_for()
 
     go_to(page, "Attack")
+    attack, earlier = page.get_by_role("button", name="Attack", exact=True), None
     for name, guard in [("guarded", "on"), ("unguarded", "off")]:
         page.get_by_text(guard.title(), exact=True).click()
         page.get_by_text(f"guided, guard {guard}").wait_for()
-        page.wait_for_timeout(500)
-        verdict = page.locator(".mc-verdict")
-        earlier = verdict.inner_text().split("\n")[0] if verdict.count() else None
-        fresh = verdict.filter(has_not_text=earlier) if earlier else verdict
-        seconds = seconds_until(fresh, page.get_by_role("button", name="Attack", exact=True).click)
-        times[f"{name} attack"].append(seconds)
-        if re.match("Flipped", verdict.inner_text()):
-            times[f"{name} flip"].append(seconds)
+        times[f"{name} attack"] = seconds_until(page, ".mc-verdict", attack.click, earlier)
+        earlier = page.locator(".mc-verdict").text_content() or ""
+        if "Flipped" in earlier:
+            times[f"{name} flip"] = times[f"{name} attack"]
+    return times
 
 
 def main() -> None:
@@ -70,17 +74,22 @@ def main() -> None:
 
         threading.Thread(target=watch_memory, daemon=True).start()
         page = browser.new_page()
-        box = page.get_by_label("The facts of the case")
-        first_page = seconds_until(box, lambda: page.goto(server.url, wait_until="commit"))
-        visit(page, warm_up.text, defaultdict(list))
+        first_page = seconds_until(
+            page, "textarea", lambda: page.goto(server.url, wait_until="commit")
+        )
+        print(f"first page: {first_page:.2f} s", flush=True)
+        visit(page, warm_up.text)
         for case in cases:
             page.goto(server.url)
-            visit(page, case.text, times)
+            found = visit(page, case.text)
+            print(case.id, json.dumps({name: round(s, 2) for name, s in found.items()}), flush=True)
+            for name, seconds in found.items():
+                times[name].append(seconds)
         finished.set()
 
     for name, values in times.items():
         print(f"{name} ({len(values)}): median {median(values):.2f} s, slowest {max(values):.2f} s")
-    print(json.dumps({"first_page_seconds": round(first_page, 2), "peak_mb": max(memory) // 10**6}))
+    print(f"peak memory: {max(memory) // 10**6} MB")
 
 
 if __name__ == "__main__":

@@ -1,0 +1,27 @@
+import pytest
+
+from core.text.document import Document
+from mootcourt.services import models, predictions
+from mootcourt.services.samples import sample_cases
+
+
+def test_the_starter_models_are_small():
+    assert sum(file.stat().st_size for file in models.STARTERS.rglob("*.*")) < 15_000_000
+
+
+def test_the_card_gives_scores_on_judgments_alone_and_the_terms():
+    card = models.find_card("echr")
+    assert {"all cases", "judgments"} <= {
+        found.subset for found in card.test_scores if found.linear
+    }
+    assert "CC BY-NC-SA" in card.data.terms
+
+
+@pytest.mark.parametrize(("name", "expected"), [("echr", 0.8759), ("echr-linear", 0.7658)])
+def test_a_stored_model_keeps_its_answer(name, expected):
+    """Fails if a change to the normaliser, the network or the format would alter users' models."""
+    document = Document(
+        "\n\n".join(sample_cases()[t] for t in ("Newspaper article", "Detention on remand"))
+    )
+    outcome = predictions.predict(models.load(name), document).outcome
+    assert outcome.probabilities[1] == pytest.approx(expected, abs=1e-3)
