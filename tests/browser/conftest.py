@@ -26,7 +26,7 @@ def browser():
 
 @pytest.fixture
 def page(browser, server):
-    with browser.new_context(viewport={"width": 1366, "height": 1000}) as context:
+    with browser.new_context(viewport={"width": 1366, "height": 1600}) as context:
         context.set_default_timeout(120_000)
         opened = context.new_page()
         opened.goto(server.url)

@@ -1,3 +1,4 @@
+import contextlib
 import http.client
 import json
 import os
@@ -7,6 +8,7 @@ from pathlib import Path
 
 import psutil
 import pytest
+from playwright.sync_api import TimeoutError as PlaywrightTimeout
 from playwright.sync_api import expect
 
 from benchmarks.browser import go_to
@@ -22,8 +24,13 @@ def paste(page, text):
 
 
 def choose(page, label, name):
-    page.get_by_role("combobox", name=label).click()
-    page.get_by_role("option", name=name, exact=True).click()
+    option = page.get_by_role("option", name=name, exact=True)
+    # The list closes again if the page is still scrolling or being drawn.
+    for _ in range(5):
+        page.get_by_role("combobox", name=label).click()
+        with contextlib.suppress(PlaywrightTimeout):
+            return option.click(timeout=2000)
+    pytest.fail(f"{name} was never offered under {label}")
 
 
 def download(page, label):
