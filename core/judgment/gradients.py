@@ -30,17 +30,11 @@ def head_gradients(reading: "NeuralReading", label: int) -> Tensor:
     return torch.autograd.grad(logits[label] - others.logsumexp(0), vectors)[0]
 
 
-def by_embedding(
-    encoder: ChunkEncoder, embeddings: Tensor, mask: Tensor, upstream: Tensor
-) -> Tensor:
-    vectors = encoder.summarise(embeddings.requires_grad_(), mask)
-    return torch.autograd.grad(vectors, embeddings, upstream)[0]
-
-
 def embedding_norms(
     encoder: ChunkEncoder, embeddings: Tensor, mask: Tensor, upstream: Tensor
 ) -> Tensor:
-    return by_embedding(encoder, embeddings, mask, upstream).abs().sum(-1)
+    vectors = encoder.summarise(embeddings.requires_grad_(), mask)
+    return torch.autograd.grad(vectors, embeddings, upstream)[0].abs().sum(-1)
 
 
 def by_attention(
@@ -56,8 +50,8 @@ def by_attention(
 
 def token_gradients(
     reading: "NeuralReading", upstream: Tensor, wanted: Sequence[int], backward: Backward
-) -> Iterator[tuple[int, Tensor, Tensor]]:
-    """For each wanted chunk: its index, and its tokens' embeddings and gradients."""
+) -> Iterator[tuple[int, Tensor]]:
+    """For each wanted chunk: its index, and its tokens' gradients."""
     encoder, done = reading.model.network.encoder, 0
     for batch in encoder.batches([reading.chunks[index] for index in wanted]):
         reading.progress("Weighing the words", done, len(wanted))
@@ -66,7 +60,7 @@ def token_gradients(
         gradients = backward(encoder, embeddings, mask, upstream[indexes])
         for row, index in enumerate(indexes):
             body = slice(len(encoder.opening), len(encoder.opening) + len(reading.chunks[index]))
-            yield index, embeddings[row, body].detach().cpu(), gradients[row, body].cpu()
+            yield index, gradients[row, body].cpu()
         done += len(batch)
         reading.passes += len(batch)
 
@@ -77,7 +71,7 @@ def sum_over_words(
     """One number a token, summed over each word in every chunk that holds it."""
     totals = np.zeros(len(reading.tokens.ids))
     upstream, every = head_gradients(reading, label), range(len(reading.chunks))
-    for index, _, gradients in token_gradients(reading, upstream, every, backward):
+    for index, gradients in token_gradients(reading, upstream, every, backward):
         totals[slice(*reading.windows[index])] += gradients.numpy()
     running, (first, after) = np.append(0, np.cumsum(totals)), reading.tokens.ranges(words)
     return np.asarray(running[after] - running[first])

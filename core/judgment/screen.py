@@ -79,7 +79,7 @@ class SwapScreen:
         estimates = {key: self._by_chunk[key] for key in keys.values() if key in self._by_chunk}
         changed = [index for index, key in keys.items() if key not in estimates]
         first, after = reading.tokens.ranges(words)
-        for index, _, terms in token_gradients(reading, upstream, changed, _linearise):
+        for index, terms in token_gradients(reading, upstream, changed, _linearise):
             start = reading.windows[index].start
             estimates[keys[index]] = self._estimate(first - start, after - start, terms)
         self._by_chunk = estimates
