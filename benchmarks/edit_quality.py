@@ -6,13 +6,19 @@ docs/rubric.md says how to label. The sheet quotes the corpus, so it stays out o
 import argparse
 import json
 import random
+from dataclasses import replace
 from itertools import islice
 from pathlib import Path
+from statistics import median
 from typing import Any
 
 from benchmarks.cases import echr_cases
+from benchmarks.peer import cold
+from core.attacks.result import AttackResult
 from core.attacks.settings import AttackSettings
+from core.datasets.cases import Case
 from core.judgment.metrics import share_interval
+from core.progress import ignore_progress
 from mootcourt.services import attacks, models
 from mootcourt.services.wording import context
 
@@ -20,23 +26,30 @@ _EDITS = 200
 _WHOLE_EXAMPLES = 8
 
 
+def run(model: models.Model, cases: list[Case], settings: AttackSettings) -> list[AttackResult]:
+    attacks.prepare(model, settings, ignore_progress)
+    results = [
+        attacks.attack(replace(model, classifier=cold(model.classifier)), case.document(), settings)
+        for case in cases
+    ]
+    print(
+        f"{settings.recipe}, guard {'on' if settings.resolve().model_dump()['guard'] else 'off'}: "
+        f"{sum(result.status == 'flipped' for result in results)} of {len(cases)} flipped, "
+        f"median {median(result.seconds for result in results):.1f} s",
+        flush=True,
+    )
+    return results
+
+
 def draw(echr: Path, folder: Path, guided_cases: int, textfooler_cases: int) -> None:
     """Write sheet.txt for the labeller, and key.json, which the labeller must not see."""
     model, chance = models.load(models.DEFAULT_MODEL), random.Random(0)
     cases = list(islice(echr_cases(echr, "test", 250, 600), max(guided_cases, textfooler_cases)))
     items: list[dict[str, Any]] = []
+    run(model, cases[:guided_cases], AttackSettings(guard=False))
     for recipe, count in {"guided": guided_cases, "textfooler": textfooler_cases}.items():
-        settings, edits = AttackSettings(recipe=recipe), []
-        for case in cases[:count]:
-            result = attacks.attack(model, case.document(), settings)
-            print(
-                recipe,
-                case.id,
-                result.status,
-                len(result.edits),
-                f"{result.seconds:.1f} s",
-                flush=True,
-            )
+        results, edits = run(model, cases[:count], AttackSettings(recipe=recipe)), []
+        for case, result in zip(cases, results, strict=False):
             for edit in result.edits:
                 before, after = context(case.text, edit.start, edit.end, 130)
                 line = " ".join(f"{before}[[{edit.original} => {edit.replacement}]]{after}".split())
@@ -80,7 +93,7 @@ def main() -> None:
     parser.add_argument("folder", type=Path)
     parser.add_argument("--draw", type=Path, metavar="ECHR", help="draw a sheet from this corpus")
     parser.add_argument(
-        "--cases", type=int, nargs=2, default=[25, 10], metavar=("GUIDED", "TEXTFOOLER")
+        "--cases", type=int, nargs=2, default=[30, 8], metavar=("GUIDED", "TEXTFOOLER")
     )
     given = parser.parse_args()
     if given.draw:

@@ -9,7 +9,8 @@ from core.attacks.constraints import Constraint
 from core.attacks.draft import Draft, Swaps
 from core.attacks.goal import Goal
 from core.attacks.substitutes import Source
-from core.judgment.protocol import Classifier, Scores
+from core.judgment.protocol import Classifier, Reading, Scores
+from core.progress import Progress
 from core.text.document import Document
 
 Watcher = Callable[[Draft, Scores], None]
@@ -90,6 +91,19 @@ class Arena:
         draft = self.draft.changed(change)
         with self.budget.untimed():  # A flip that was paid for outlives the deadline.
             reading = self._model.read(draft.text, self.budget.check_in)
+        self._move_to(draft, reading)
+
+    def adopt_if_better(self, change: Swaps, read: Callable[[str, Progress], Reading]) -> bool:
+        self.budget.spend(1)
+        draft = self.draft.changed(change)
+        reading = read(draft.text, self.budget.check_in)
+        if self.gains(reading.scores) > 0:
+            self._move_to(draft, reading)
+            return True
+        self._earlier_passes += reading.passes
+        return False
+
+    def _move_to(self, draft: Draft, reading: Reading) -> None:
         self._earlier_passes += self.reading.passes
         self.draft, self.reading = draft, reading
         self._watch(draft, reading.scores)

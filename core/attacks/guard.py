@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from itertools import compress
 
 import numpy as np
 
@@ -54,7 +53,7 @@ class ProtectedWordGuard(Constraint):
 class WordingGuard(Constraint):
     thesaurus: ThesaurusSource
     likelihoods: Likelihoods
-    _fits: dict[int, set[str]] = field(default_factory=dict)
+    _fits: dict[tuple[int, str], bool] = field(default_factory=dict)
     """By word, so a guard serves one attack only."""
 
     def editable(self, document: Document) -> Mask:
@@ -72,11 +71,10 @@ class WordingGuard(Constraint):
         # So close, two swaps that each fit the original may not fit each other.
         if any(index + step in draft.swaps for step in (-2, -1, 1, 2)):
             return []
-        if index not in self._fits:
-            untouched = draft.untouched
-            synonyms = self.thesaurus.substitutes(untouched, index)
-            before, after = untouched.context(index, _WINDOW_RADIUS)
-            original, *others = self.likelihoods(before, after, [draft.original(index), *synonyms])
+        if new := [word for word in substitutes if (index, word) not in self._fits]:
+            before, after = draft.untouched.context(index, _WINDOW_RADIUS)
+            original, *others = self.likelihoods(before, after, [draft.original(index), *new])
             least = max(original - _MOST_LOG_PROBABILITY_LOST, _LEAST_LOG_PROBABILITY)
-            self._fits[index] = set(compress(synonyms, np.array(others) >= least))
-        return [word for word in substitutes if word in self._fits[index]]
+            for word, likelihood in zip(new, others, strict=True):
+                self._fits[index, word] = likelihood >= least
+        return [word for word in substitutes if self._fits[index, word]]

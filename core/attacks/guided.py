@@ -1,4 +1,4 @@
-"""The fast search: gradients screen every (word, substitute) pair and the model checks a few.
+"""The fast search: every swap is estimated, and the model checks the best, several at a time.
 
 A model without gradients has its passages ranked first, and then the words of the weightiest.
 Either way, edits that turn out to be needless are undone at the end.
@@ -11,117 +11,76 @@ from typing import cast
 import numpy as np
 
 from core.attacks.arena import Arena
+from core.attacks.candidates import Candidates
 from core.attacks.greedy import rank, swap_in_turn
-from core.judgment.protocol import GradientReading, Scores
-from core.text.edits import Span
+from core.judgment.protocol import GradientReading, Screen
 
-Swap = tuple[int, str]
-
-_CHECKS_A_ROUND = 6
-# A round makes progress if its edits gain at least this share of the pace that the goal needs.
-_SLOWEST_PACE = 0.1
-# A swap that changes the number of tokens is estimated less well, and moves every later chunk.
-_TRUST_IN_A_NEW_LENGTH = 0.2
-# A swap that gains less than this share of the best in hand waits, so as not to waste an edit.
+# Estimates run low, and rise as the goal nears: a round aims at this share of what is missing.
+_AIM = 0.6
+# A round that cannot reach its aim spends this share of the edits that are left, or this many.
+_SHARE_A_ROUND, _EDITS_A_ROUND = 0.3, 8
+# A swap that promises less than this share of the round's best waits, so as not to waste an edit.
 _WORTHWHILE = 0.3
-# Gradients cost more than checks. They are taken again once the log-odds have moved this far.
-_STALE_AFTER = 0.25
+# Even so, a round adds this share of the edits already made, which keeps the rounds few.
+_GROWTH = 0.3
+# Estimates are made again after this many edits.
+_STALE_AFTER = 4
+# An edit is kept unchecked if undoing it is estimated to cost this many times what can be spared.
+_SURELY_NEEDED = 1.5
 _PASSAGES_A_ROUND = 16
 
 
 def guided_search(arena: Arena, patience: int) -> None:
-    if isinstance(arena.reading, GradientReading):
-        _follow_gradients(arena, patience or math.inf)
+    reading = arena.reading
+    screen = reading.screen(arena.goal.label) if isinstance(reading, GradientReading) else None
+    if screen:
+        _follow_estimates(arena, screen, patience or math.inf)
     else:
         _follow_passages(arena)
     if arena.is_won:
-        _prune(arena)
+        _prune(arena, screen)
 
 
-class _Candidates:
-    """Every plausible swap that has not been checked, in the order of its estimated gain."""
-
-    def __init__(self, arena: Arena, options: dict[int, list[str]]) -> None:
-        self._arena, self._words = arena, list(options)
-        self._swaps = [(index, word) for index, found in options.items() for word in found]
-        self._unchecked = np.ones(len(self._swaps), bool)
-        reading, spans = self._reading()
-        self._screen = reading.screen(arena.goal.label, spans, list(options.values()))
-        self._order: list[int] = []
-        self._screened_at = np.inf
-
-    def take(self, count: int) -> list[Swap]:
-        """The most promising admissible swaps, each of a different, unedited word."""
-        value = float(self._arena.goal.value(self._arena.reading.scores))
-        if abs(value - self._screened_at) > _STALE_AFTER:
-            self._order = np.argsort(-self._estimates(), kind="stable").tolist()
-            self._screened_at = value
-        chosen: dict[int, str] = {}
-        edited = self._arena.draft.swaps
-        for pair in self._order:
-            index, word = self._swaps[pair]
-            if self._unchecked[pair] and index not in chosen and index not in edited:
-                self._unchecked[pair] = False
-                if self._arena.fitting(index, [word]):
-                    chosen[index] = word
-                if len(chosen) == count:
-                    break
-        return list(chosen.items())
-
-    def _estimates(self) -> Scores:
-        self._arena.budget.spend(1)
-        trust = np.where(self._screen.keeps_length, 1, _TRUST_IN_A_NEW_LENGTH)
-        return self._arena.goal.sign * self._screen.gains(*self._reading()) * trust
-
-    def _reading(self) -> tuple[GradientReading, list[Span]]:
-        spans = [self._arena.draft.span(index) for index in self._words]
-        return cast(GradientReading, self._arena.reading), spans
-
-
-def _follow_gradients(arena: Arena, patience: float) -> None:
-    options = {
-        index: found for index in arena.editable_words() if (found := arena.plausible(index))
-    }
-    if not options:
-        return
-    candidates, idle_rounds = _Candidates(arena, options), 0
-    in_hand: dict[Swap, float] = {}  # Checked swaps that helped, by their gain.
-    while arena.goes_on and idle_rounds < patience:
-        swaps = candidates.take(_CHECKS_A_ROUND)
-        if not swaps and not in_hand:
-            return
+def _follow_estimates(arena: Arena, screen: Screen, patience: float) -> None:
+    candidates = Candidates(arena, screen)
+    failures, estimated_at, most = 0, 0, math.inf
+    while arena.goes_on and failures < patience:
         arena.report_edits("Trying substitutes")
-        gains = arena.gains(arena.score([dict([swap]) for swap in swaps]))
-        in_hand |= {swap: gain for swap, gain in zip(swaps, gains, strict=True) if gain > 0}
-        needed_pace = float(arena.goal.shortfall(arena.reading.scores)) / arena.edits_left
-        pace = _play(arena, in_hand) if in_hand else 0
-        idle_rounds = 0 if pace > _SLOWEST_PACE * needed_pace else idle_rounds + 1
-
-
-def _play(arena: Arena, in_hand: dict[Swap, float]) -> float:
-    """Adopt as many of the best swaps in hand as the goal seems to need. Gives the gain an edit."""
-    ranked = sorted(in_hand, key=lambda swap: -in_hand[swap])
-    best, needed = in_hand[ranked[0]], float(arena.goal.shortfall(arena.reading.scores))
-    together: dict[int, str] = {}
-    for index, word in ranked:
-        is_full = needed <= 0 or len(together) == arena.edits_left
-        if is_full or in_hand[index, word] < _WORTHWHILE * best:
+        change = _choose(arena, candidates, most)
+        if not change:
             break
-        if index not in together and arena.fitting(index, [word], beside=together):
-            together[index] = word
-            needed -= in_hand[index, word]
-    # Gains need not add up, and were measured on earlier drafts.
-    choices = [together, dict(list(together.items())[:1])][: len(together)]
-    gain, change = 0.0, {}
-    for choice in choices:
-        if gain < best and (found := arena.gains(arena.score([choice]))[0]) > gain:
-            gain, change = found, choice
-    for swap in ranked:
-        if swap == ranked[0] or swap[0] in change:
-            del in_hand[swap]
-    if change:
-        arena.adopt(change)
-    return gain / max(1, len(change))
+        if arena.adopt_if_better(change, screen.read):
+            failures, most = 0, max(2 * most, _EDITS_A_ROUND)
+        else:
+            failures += 1
+            if not candidates.blame_shifts(change):
+                most = max(1, len(change) // 2)
+                if len(change) == 1:
+                    candidates.close(*change.items())
+        if len(arena.draft.swaps) >= estimated_at + _STALE_AFTER:
+            candidates.outdate()
+            estimated_at = len(arena.draft.swaps)
+
+
+def _choose(arena: Arena, candidates: Candidates, most: float) -> dict[int, str]:
+    """As many of the best admissible swaps as the goal seems to need."""
+    needed = _AIM * float(arena.goal.shortfall(arena.reading.scores))
+    most = min(most, arena.edits_left, max(_EDITS_A_ROUND, _SHARE_A_ROUND * arena.edits_left))
+    change: dict[int, str] = {}
+    least = 0.0
+    for (index, word), gain in candidates.ranked():
+        if gain < least and len(change) >= _GROWTH * len(arena.draft.swaps):
+            break
+        if index in change:
+            continue
+        if not arena.fitting(index, [word], beside=change):
+            candidates.close((index, word))
+            continue
+        change[index] = word
+        needed, least = needed - gain, max(least, _WORTHWHILE * gain)
+        if needed <= 0 or len(change) >= most:
+            break
+    return change
 
 
 def _follow_passages(arena: Arena) -> None:
@@ -141,11 +100,32 @@ def _follow_passages(arena: Arena) -> None:
         swap_in_turn(arena, rank(arena, sorted(inside - set(arena.draft.swaps)), "deletion"))
 
 
-def _prune(arena: Arena) -> None:
-    """Undo each edit, latest first, without which the goal is still met."""
-    made = list(arena.draft.swaps)
-    for done, index in enumerate(reversed(made)):
-        arena.budget.report("Undoing needless edits", done, len(made))
-        undo = {index: arena.draft.original(index)}
-        if len(arena.draft.swaps) > 1 and arena.goal.is_met(arena.score([undo]))[0]:
+def _prune(arena: Arena, screen: Screen | None) -> None:
+    """Undo the edits without which the goal is still met, the likeliest first."""
+    costs = _costs_of_undoing(arena, screen)
+    waiting, most = sorted(costs, key=costs.__getitem__), len(costs) if screen else 1
+    while waiting and len(arena.draft.swaps) > 1:
+        arena.report_edits("Undoing needless edits")
+        spare = -arena.goal.shortfall(arena.reading.scores)
+        if costs[waiting[0]] > _SURELY_NEEDED * spare:
+            return
+        affordable = int((np.cumsum([max(0, costs[i]) for i in waiting]) < spare / 2).sum())
+        count = max(1, min(most, affordable))
+        undo = {index: arena.draft.original(index) for index in waiting[:count]}
+        if is_needless := arena.goal.is_met(arena.score([undo]))[0]:
             arena.adopt(undo)
+        else:
+            most = count // 2
+        if is_needless or count == 1:
+            del waiting[:count]
+
+
+def _costs_of_undoing(arena: Arena, screen: Screen | None) -> dict[int, float]:
+    draft = arena.draft
+    edited = list(reversed(list(draft.swaps)))
+    if not screen or len(edited) == 1:
+        return dict.fromkeys(edited, 0)
+    arena.budget.spend(1)
+    spans, originals = [draft.span(i) for i in edited], [draft.original(i) for i in edited]
+    gains = screen.gains(cast(GradientReading, arena.reading), spans, originals)
+    return dict(zip(edited, -arena.goal.sign * gains, strict=True))

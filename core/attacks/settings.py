@@ -20,7 +20,7 @@ class AttackSettings(BaseModel, frozen=True, extra="forbid"):
     )
     max_seconds: float | None = Field(None, gt=0, description="The most seconds for a case.")
     patience: int = Field(
-        8, ge=0, description="Rounds without progress that end a guided search; 0 never does."
+        8, ge=0, description="Failed tries in a row that end a guided search; 0 never does."
     )
     seed: int = Field(0, ge=0, lt=2**32, description="The seed of random choices.")
     substitutes: int | None = Field(

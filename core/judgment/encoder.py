@@ -21,9 +21,15 @@ class ChunkEncoder(Pretrained):
             self.backbone.pooler = None
             self.last_layer = self.backbone.encoder.layer.pop(-1)
 
-    def summarise(self, embeddings: Tensor, mask: Tensor) -> Tensor:
-        """The CLS vector of each row."""
-        hidden = self.hidden(embeddings, mask)
+    @property
+    def shows_attention(self) -> bool:
+        """Whether its attention and positions are of a kind that swaps can be estimated on."""
+        return self.backbone.config.model_type in _BERT_LAYOUTS | {"distilbert", "modernbert"}
+
+    def summarise(self, embeddings: Tensor, mask: Tensor, places: Tensor | None = None) -> Tensor:
+        """The CLS vector of each row. `places` are the tokens' positions, if those are rotary."""
+        is_rotary = self.backbone.config.model_type == "modernbert" and places is not None
+        hidden = self.hidden(embeddings, mask, **({"position_ids": places} if is_rotary else {}))
         if self.last_layer is None:
             return hidden[:, 0]
         # Only CLS is used, so the last layer runs for that position alone: same vector, less work.

@@ -73,5 +73,4 @@ def sum_over_words(
     upstream, every = head_gradients(reading, label), range(len(reading.chunks))
     for index, gradients in token_gradients(reading, upstream, every, backward):
         totals[slice(*reading.windows[index])] += gradients.numpy()
-    running, (first, after) = np.append(0, np.cumsum(totals)), reading.tokens.ranges(words)
-    return np.asarray(running[after] - running[first])
+    return reading.tokens.sums(totals, words)

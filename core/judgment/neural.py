@@ -1,7 +1,7 @@
 """A flat or hierarchical network as a classifier, in float32 and behind the chunk cache."""
 
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from itertools import islice
 
 import numpy as np
@@ -18,6 +18,9 @@ from core.judgment.screen import SwapScreen
 from core.judgment.tokens import TokenIds
 from core.progress import Progress, ignore_progress
 from core.text.edits import Edit, Span
+
+Prepare = Callable[["NeuralReading"], None]
+"""Sees a reading's chunks before they are encoded, and may put their vectors in the cache."""
 
 _TEXTS_AT_A_TIME = 16
 # A shorter batch's time is mostly overhead, which would inflate the estimates.
@@ -38,8 +41,10 @@ class NeuralClassifier:
     def score(self, texts: Sequence[str]) -> Scores:
         return self.score_ids(self.tokenizer.tokenize(text).ids for text in texts)[0]
 
-    def read(self, text: str, progress: Progress = ignore_progress) -> "NeuralReading":
-        return NeuralReading(self, text, progress)
+    def read(
+        self, text: str, progress: Progress = ignore_progress, prepare: Prepare | None = None
+    ) -> "NeuralReading":
+        return NeuralReading(self, text, progress, prepare)
 
     def score_ids(
         self, texts: Iterator[TokenIds], progress: Progress = ignore_progress
@@ -78,13 +83,19 @@ class NeuralClassifier:
 
 
 class NeuralReading:
-    def __init__(self, model: NeuralClassifier, text: str, progress: Progress) -> None:
+    def __init__(
+        self, model: NeuralClassifier, text: str, progress: Progress, prepare: Prepare | None
+    ) -> None:
         self.model = model
         self.progress = progress
         self.tokens = model.tokenizer.tokenize(text)
         self.windows = model.card.design.windows(len(self.tokens.ids))
         self.chunks = model.network.chunks(self.tokens.ids)
-        self.vectors, self.passes = model.vectors(self.chunks, progress)
+        self.passes = 0
+        if prepare:
+            prepare(self)
+        self.vectors, encoded = model.vectors(self.chunks, progress)
+        self.passes += encoded
         self.scores: Scores = model.classify([self.vectors])[0]
 
     @property
@@ -121,7 +132,5 @@ class NeuralReading:
         norms = sum_over_words(self, label, spans, embedding_norms)
         return np.asarray(norms / np.maximum(after - first, 1))
 
-    def screen(
-        self, label: int, words: Sequence[Span], substitutes: Sequence[Sequence[str]]
-    ) -> Screen:
-        return SwapScreen(self, label, words, substitutes)
+    def screen(self, label: int) -> Screen | None:
+        return SwapScreen(self, label) if self.model.network.encoder.shows_attention else None

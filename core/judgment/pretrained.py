@@ -66,7 +66,7 @@ class Pretrained(nn.Module):
         device = self.backbone.device
         return self.backbone.get_input_embeddings()(ids.to(device)), mask.to(device)
 
-    def hidden(self, embeddings: Tensor, mask: Tensor) -> Tensor:
+    def hidden(self, embeddings: Tensor, mask: Tensor, **more: Any) -> Tensor:
         body = self.backbone.base_model
-        states: Tensor = body(inputs_embeds=embeddings, attention_mask=mask.long())[0]
+        states: Tensor = body(inputs_embeds=embeddings, attention_mask=mask.long(), **more)[0]
         return states

@@ -1,7 +1,7 @@
 """Probes inside any encoder. Unlike a hook, a PyTorch mode holds for its own thread alone."""
 
 from collections.abc import Callable, Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 import torch
 from torch import Tensor
@@ -9,7 +9,7 @@ from torch.nn.functional import layer_norm, scaled_dot_product_attention
 from torch.overrides import TorchFunctionMode
 
 
-class _Probe(TorchFunctionMode):
+class Probe(TorchFunctionMode):
     def __init__(self, function: Callable[..., Any], stand_in: Callable[..., Any]) -> None:
         super().__init__()
         self._function, self._stand_in = function, stand_in
@@ -24,23 +24,54 @@ class _Probe(TorchFunctionMode):
         return (self._stand_in if func is self._function else func)(*args, **(kwargs or {}))
 
 
-class FirstNorm(_Probe):
-    """Keeps the input and the unscaled output of the first layer normalisation, the embeddings'."""
+class FirstNorm(Probe):
+    """Keeps the input of the first layer normalisation, the embeddings', or puts in `instead`."""
+
+    def __init__(self, instead: Tensor | None = None) -> None:
+        super().__init__(layer_norm, self._normalise)
+        self._instead, self._is_first = instead, True
+
+    def _normalise(self, values: Tensor, *rest: Any, **more: Any) -> Tensor:
+        if self._is_first:
+            self.seen, self._is_first = values.detach(), False
+            values = values if self._instead is None else self._instead
+        return layer_norm(values, *rest, **more)
+
+
+class Attention(NamedTuple):
+    query: Tensor
+    key: Tensor
+    value: Tensor
+    output: Tensor
+    reach: Tensor
+    """Which tokens each token may attend to."""
+
+
+class AttentionRecord(Probe):
+    """Keeps each layer's attention over one chunk, with outputs that gradients can reach."""
 
     def __init__(self) -> None:
-        super().__init__(layer_norm, self._normalise)
-        self.seen: list[Tensor] = []
+        super().__init__(scaled_dot_product_attention, self._attend)
+        self.seen: list[Attention] = []
 
-    def _normalise(
-        self, values: Tensor, shape: list[int], weight: Tensor, bias: Tensor | None, eps: float
+    def _attend(
+        self,
+        query: Tensor,
+        key: Tensor,
+        value: Tensor,
+        attn_mask: Tensor | None = None,
+        **options: Any,
     ) -> Tensor:
-        if self.seen:
-            return layer_norm(values, shape, weight, bias, eps)
-        self.seen = [values, layer_norm(values, shape, eps=eps).requires_grad_()]
-        return self.seen[1] * weight + (0 if bias is None else bias)
+        output = scaled_dot_product_attention(query, key, value, attn_mask, **options)
+        reach = key.new_ones((), dtype=torch.bool) if attn_mask is None else attn_mask[0, 0]
+        reach = reach > -1 if reach.is_floating_point() else reach
+        self.seen.append(
+            Attention(query, key, value, output.requires_grad_(), reach.expand(2 * [key.shape[2]]))
+        )
+        return output
 
 
-class AttentionGates(_Probe):
+class AttentionGates(Probe):
     """Adds `gates[row, token]` to every attention logit towards that token.
 
     Gates of zero change nothing, and have a gradient.

@@ -39,13 +39,26 @@ class Reading(Protocol):
 
 
 class Screen(Protocol):
-    """First-order estimates for fixed (word, substitute) pairs, as other words change."""
+    """Cheap estimates of what swaps add to a label's log-odds, as a text is edited."""
 
-    keeps_length: Mask
-    """Pairs that leave later chunks where they are, and so are cheap to check."""
+    def weights(self, reading: "GradientReading", words: Sequence[Span]) -> Scores:
+        """How strongly the model responds to the passages that hold each word."""
 
-    def gains(self, reading: "GradientReading", words: Sequence[Span]) -> Scores:
-        """Each pair's estimated gain, given where the words now stand in `reading`."""
+    def salience(self, reading: "GradientReading", words: Sequence[Span]) -> Scores:
+        """How much hangs on each word itself, either way."""
+
+    def keeps_length(
+        self, reading: "GradientReading", words: Sequence[Span], substitutes: Sequence[str]
+    ) -> Mask:
+        """Swaps that leave later tokens where they are. Estimates ignore what moving them does."""
+
+    def gains(
+        self, reading: "GradientReading", words: Sequence[Span], substitutes: Sequence[str]
+    ) -> Scores:
+        """The estimated gain of each word's substitute, alone."""
+
+    def read(self, text: str, progress: Progress) -> "GradientReading":
+        """The model's own exact reading, made so that its passes also serve later estimates."""
 
 
 @runtime_checkable
@@ -56,10 +69,8 @@ class GradientReading(Reading, Protocol):
     def gradient_norms(self, label: int, spans: Sequence[Span]) -> Scores:
         """How strongly the label's log-odds respond to any change of each span."""
 
-    def screen(
-        self, label: int, words: Sequence[Span], substitutes: Sequence[Sequence[str]]
-    ) -> Screen:
-        """Prepare to estimate what each word's substitutes add to the label's log-odds."""
+    def screen(self, label: int) -> Screen | None:
+        """None if swaps cannot be estimated on this model."""
 
 
 class Classifier(Protocol):

@@ -1,20 +1,19 @@
-"""Estimating every (word, substitute) pair of a case from one gradient."""
+"""Estimating what swaps anywhere in a case would gain, from the chunks that hold them."""
 
 from collections.abc import Sequence
-from itertools import chain
 from typing import TYPE_CHECKING, cast
 
 import numpy as np
 import torch
-from numpy.typing import NDArray
+from cachetools import LRUCache
 from torch import Tensor
-from torch.nn.functional import embedding_bag, layer_norm
 
 from core.judgment.cache import chunk_key
-from core.judgment.encoder import ChunkEncoder
-from core.judgment.gradients import head_gradients, token_gradients
-from core.judgment.probes import FirstNorm
-from core.judgment.protocol import GradientReading, Scores
+from core.judgment.gradients import head_gradients
+from core.judgment.protocol import GradientReading, Mask, Scores
+from core.judgment.stand_ins import ChunkPass, RecordedChunk
+from core.judgment.tokens import TokenIds
+from core.progress import Progress
 from core.text.edits import Span
 
 if TYPE_CHECKING:
@@ -22,88 +21,101 @@ if TYPE_CHECKING:
 
 # A screen passes over chunks to which the head responds less than this share of the most.
 _NEGLIGIBLE = 0.02
-
-
-def _linearise(encoder: ChunkEncoder, embeddings: Tensor, mask: Tensor, upstream: Tensor) -> Tensor:
-    """For each token, side by side: its gradient, its position's embedding, its present part."""
-    with FirstNorm() as probe:
-        vectors = encoder.summarise(embeddings, mask)
-    summed, normalised = probe.seen
-    (gradients,) = torch.autograd.grad(vectors, normalised, upstream)
-    parts = (gradients * normalised.detach()).sum(-1, keepdim=True)
-    return torch.cat([gradients, summed - embeddings, parts], -1)
+_BYTES_OF_RECORDS = 256 * 2**20
+# Passes held open, times their layers and width: about 200 MB.
+_OPEN_UNITS = 8000
 
 
 class SwapScreen:
-    """A swap gains about (the word's gradient) · (the change in its normalised embedding).
+    """A chunk's record serves until its tokens change."""
 
-    Taken before normalisation, a gradient would miss what is lost with the old word. A chunk's
-    estimates are kept until its tokens change.
-    """
-
-    def __init__(
-        self,
-        reading: "NeuralReading",
-        label: int,
-        words: Sequence[Span],
-        substitutes: Sequence[Sequence[str]],
-    ) -> None:
-        self._label = label
-        counts = [len(options) for options in substitutes]
-        self._word_of_pair = np.repeat(np.arange(len(words)), counts)
-        self._first_pair = np.append(0, np.cumsum(counts))
-
-        rows: dict[str, int] = {}
-        self._row_of_pair = np.array([rows.setdefault(s, len(rows)) for s in chain(*substitutes)])
-        pieces = reading.model.tokenizer.pieces(list(rows))
-        lengths = np.array([len(ids) for ids in pieces])
-        table = reading.model.network.encoder.backbone.get_input_embeddings().weight
-        self._mean_embeddings = embedding_bag(
-            torch.tensor(list(chain(*pieces)), device=table.device),
-            table,
-            torch.tensor(np.cumsum(lengths) - lengths, device=table.device),
-        ).cpu()
-
-        first, after = reading.tokens.ranges(words)
-        self.keeps_length = lengths[self._row_of_pair] == (after - first)[self._word_of_pair]
-        self._by_chunk: dict[tuple[int, bytes], tuple[slice, NDArray[np.float32]]] = {}
-
-    def gains(self, reading: GradientReading, words: Sequence[Span]) -> Scores:
-        reading = cast("NeuralReading", reading)
-        upstream = head_gradients(reading, self._label)
-        response = upstream.norm(dim=-1).cpu()
-        keys = {
-            index: (index, chunk_key(reading.chunks[index]))
-            for index in (response >= _NEGLIGIBLE * response.max()).nonzero()[:, 0].tolist()
-        }
-        estimates = {key: self._by_chunk[key] for key in keys.values() if key in self._by_chunk}
-        changed = [index for index, key in keys.items() if key not in estimates]
-        first, after = reading.tokens.ranges(words)
-        for index, terms in token_gradients(reading, upstream, changed, _linearise):
-            start = reading.windows[index].start
-            estimates[keys[index]] = self._estimate(first - start, after - start, terms)
-        self._by_chunk = estimates
-
-        totals = np.zeros(len(self._word_of_pair))
-        for key in keys.values():
-            pairs, gains = estimates[key]
-            totals[pairs] += gains
-        return totals
-
-    def _estimate(
-        self, first: NDArray[np.intp], after: NDArray[np.intp], terms: Tensor
-    ) -> tuple[slice, NDArray[np.float32]]:
-        """One chunk's part in the gains of the words that it holds."""
-        length, width = len(terms), self._mean_embeddings.shape[1]
-        inside = slice(int(after.searchsorted(0, "right")), int(first.searchsorted(length)))
-        first, after = first[inside].clip(0, length), after[inside].clip(0, length)
-        running = torch.cat([torch.zeros_like(terms[:1]), terms.cumsum(0)])
-        gradients, positions, parts = (running[after] - running[first]).split(width, -1)
-        positions = positions / torch.from_numpy(after - first).clamp(min=1)[:, None]
-
-        pairs = slice(self._first_pair[inside.start], self._first_pair[inside.stop])
-        word = torch.from_numpy(self._word_of_pair[pairs] - inside.start)
-        swapped = layer_norm(
-            positions[word] + self._mean_embeddings[self._row_of_pair[pairs]], [width]
+    def __init__(self, reading: "NeuralReading", label: int) -> None:
+        self._model, self._encoder, self._label = (
+            reading.model,
+            reading.model.network.encoder,
+            label,
         )
-        return pairs, ((gradients[word] * swapped).sum(-1) - parts[word, 0]).numpy()
+        self._pieces: dict[str, list[int]] = {}
+        self._open: dict[bytes, ChunkPass] = {}
+        self._records: LRUCache[bytes, RecordedChunk] = LRUCache(
+            _BYTES_OF_RECORDS, getsizeof=lambda record: min(record.nbytes, _BYTES_OF_RECORDS)
+        )
+
+    def weights(self, reading: GradientReading, words: Sequence[Span]) -> Scores:
+        reading = cast("NeuralReading", reading)
+        (first, after), weights = reading.tokens.ranges(words), np.zeros(len(words))
+        for index, direction in self._directions(reading).items():
+            start, end = reading.windows[index]
+            weights[(first < end) & (start < after)] += float(direction.norm())
+        return weights
+
+    def salience(self, reading: GradientReading, words: Sequence[Span]) -> Scores:
+        reading = cast("NeuralReading", reading)
+        totals = np.zeros(len(reading.tokens.ids))
+        for index, direction in self._directions(reading).items():
+            record, scale = self._record(reading, index, direction)
+            totals[slice(*reading.windows[index])] += abs(scale) * record.salience.numpy()
+        return reading.tokens.sums(totals, words)
+
+    def keeps_length(
+        self, reading: GradientReading, words: Sequence[Span], substitutes: Sequence[str]
+    ) -> Mask:
+        first, after = cast("NeuralReading", reading).tokens.ranges(words)
+        return np.equal([len(ids) for ids in self._tokenized(substitutes)], after - first)
+
+    def gains(
+        self, reading: GradientReading, words: Sequence[Span], substitutes: Sequence[str]
+    ) -> Scores:
+        reading = cast("NeuralReading", reading)
+        (first, after), gains = reading.tokens.ranges(words), np.zeros(len(words))
+        pieces = self._tokenized(substitutes)
+        for index, direction in self._directions(reading).items():
+            start, end = reading.windows[index]
+            inside = np.flatnonzero((first < end) & (start < after))
+            if len(inside):
+                record, scale = self._record(reading, index, direction)
+                low, high = torch.from_numpy(np.stack([first, after])[:, inside].clip(start, end))
+                found = record.gains(low - start, high - start, [pieces[swap] for swap in inside])
+                gains[inside] += scale * found.numpy()
+        return gains
+
+    def read(self, text: str, progress: Progress) -> GradientReading:
+        return self._model.read(text, progress, self._hold_open)
+
+    def _hold_open(self, reading: "NeuralReading") -> None:
+        """Encode new chunks in passes that their records can go on from."""
+        chunks = {chunk_key(chunk): chunk for chunk in reading.chunks}
+        known = self._model.cache.find(list(chunks))
+        self._open = {key: made for key, made in self._open.items() if key in chunks}
+        units = self._encoder.width * self._encoder.backbone.config.num_hidden_layers
+        room = _OPEN_UNITS // units - len(self._open)
+        for key in [key for key in chunks if key not in known][:room]:
+            self._open[key] = made = self._pass(reading, chunks[key])
+            self._model.cache.add(key, made.vector.detach().cpu().numpy().copy())
+
+    def _tokenized(self, words: Sequence[str]) -> list[list[int]]:
+        new = list(set(words) - self._pieces.keys())
+        self._pieces.update(zip(new, self._model.tokenizer.pieces(new), strict=True))
+        return [self._pieces[word] for word in words]
+
+    def _directions(self, reading: "NeuralReading") -> dict[int, Tensor]:
+        upstream = head_gradients(reading, self._label)
+        response = upstream.norm(dim=-1)
+        weighty = (response > _NEGLIGIBLE * response.max()).nonzero()[:, 0]
+        return {index: upstream[index] for index in weighty.tolist()}
+
+    def _pass(self, reading: "NeuralReading", chunk: TokenIds) -> ChunkPass:
+        reading.progress("Weighing the words", 0, 1)
+        reading.passes += 1
+        return ChunkPass(self._encoder, chunk)
+
+    def _record(
+        self, reading: "NeuralReading", index: int, direction: Tensor
+    ) -> tuple[RecordedChunk, float]:
+        """With the factor by which the head's response has changed since it was made."""
+        chunk = reading.chunks[index]
+        if (key := chunk_key(chunk)) not in self._records:
+            made = self._open.pop(key, None) or self._pass(reading, chunk)
+            self._records[key] = RecordedChunk(made, direction)
+        record = self._records[key]
+        return record, float(direction @ record.direction / record.direction.square().sum())

@@ -40,6 +40,11 @@ class Tokens:
         starts, ends = np.array(spans, dtype=np.int32).reshape(-1, 2).T
         return self.ends.searchsorted(starts, side="right"), self.starts.searchsorted(ends)
 
+    def sums(self, values: NDArray[np.float64], spans: Sequence[Span]) -> NDArray[np.float64]:
+        """One value a token, summed over each span."""
+        running, (first, after) = np.append(0, np.cumsum(values)), self.ranges(spans)
+        return np.asarray(running[after] - running[first])
+
     def spliced(self, splice: Splice) -> TokenIds:
         return np.concatenate([self.ids[: splice.first], splice.ids, self.ids[splice.after :]])
 

@@ -1,7 +1,7 @@
 """The substitutes and constraints that a recipe names, with the models and lists they need."""
 
 import hashlib
-from functools import lru_cache
+from functools import cache, lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -60,8 +60,13 @@ def constraints_for(
 
 def word_lists_digest() -> str:
     """Covers the user's additions, so a result says which lists it was made with."""
-    files = [SHIPPED_TABLE, ASSETS / FUNCTION_WORDS, *_files(LEGAL_TERMS), *_files(THESAURUS)]
-    return hashlib.sha256(b"\0".join(file.read_bytes() for file in files)).hexdigest()
+    files = [ASSETS / FUNCTION_WORDS, *_files(LEGAL_TERMS), *_files(THESAURUS)]
+    return hashlib.sha256(b"\0".join([_table_digest(), *map(Path.read_bytes, files)])).hexdigest()
+
+
+@cache
+def _table_digest() -> bytes:
+    return hashlib.sha256(SHIPPED_TABLE.read_bytes()).digest()
 
 
 def _files(name: str) -> list[Path]:

@@ -1,3 +1,4 @@
+import itertools
 from functools import partial
 
 import numpy as np
@@ -5,7 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from core.attacks import guided
+from core.attacks.arena import Arena
 from core.attacks.constraints import SentenceSimilarity
 from core.attacks.draft import Draft
 from core.attacks.settings import AttackSettings
@@ -71,13 +72,14 @@ def test_a_time_limit_and_a_stop_are_out_of_budget(hierarchical):
     assert attack(hierarchical, CASE, unguarded(), progress=stop).status == "out_of_budget"
 
 
-def test_without_patience_a_hopeless_search_goes_on_to_its_limit(hierarchical, monkeypatch):
-    monkeypatch.setattr(guided, "_SLOWEST_PACE", np.inf)
+def test_without_patience_a_failing_search_goes_on(hierarchical, monkeypatch):
+    adopt, tries = Arena.adopt_if_better, itertools.count()
+    monkeypatch.setattr(Arena, "adopt_if_better", lambda *given: next(tries) > 3 and adopt(*given))
     document = Document(tiny.text(1, 200))
     impatient, patient = (
         attack(hierarchical, document, unguarded(patience=patience)) for patience in (1, 0)
     )
-    assert (impatient.status, len(impatient.edits) <= 6) == ("held", True)
+    assert (impatient.status, impatient.edits) == ("held", [])
     assert patient.status == "flipped" or len(patient.edits) == 50
 
 

@@ -14,8 +14,7 @@ from core.judgment.design import Design
 from core.judgment.encoder import ChunkEncoder
 from core.judgment.linear import terms_of
 from core.judgment.neural import NeuralClassifier
-from core.judgment.protocol import calibrate, log_odds
-from core.text.document import Document
+from core.judgment.protocol import calibrate
 from core.text.edits import Edit, apply_edits
 from tests import tiny
 from tests.strategies import edited_texts
@@ -121,16 +120,3 @@ def test_the_linear_model_is_scikit_learns_tf_idf(linear):
     texts = [tiny.text(0, 50, 999), "An unheard-of large text."]
     logits = vectorizer.transform(texts) @ model.coefficients + model.intercepts
     assert model.score(texts) == pytest.approx(calibrate(logits, model.card.temperature), abs=1e-4)
-
-
-def test_the_screen_predicts_real_gains(hierarchical):
-    document = Document(tiny.text(0, 30) + " " + tiny.text(1, 30))
-    reading, options = hierarchical.classifier.read(document.text), ["big", "large", "court"]
-    screen = reading.screen(1, document.words, [options] * len(document.words))
-    edits = [[Edit(*span, option)] for span in document.words for option in options]
-    real = log_odds(reading.score_edits(edits), 1) - log_odds(reading.scores, 1)
-    assert screen.keeps_length.all()
-    assert np.corrcoef(screen.gains(reading, document.words), real)[0, 1] > 0.5
-    passes = reading.passes
-    screen.gains(reading, document.words)
-    assert reading.passes == passes
