@@ -32,6 +32,9 @@ starters: $(VENV)/installed
 	$(BIN)/mootcourt train "$(or $(ECHR),$(error Give the corpus as ECHR=PATH))" --corpus echr \
 		--output core/assets/models/echr --replace --encoder minilm-l3 \
 		--epochs 2 --learning-rate 7e-4 --max-chunks 8 --tuned-chunks 2
+	$(BIN)/mootcourt report "$(ECHR)" --corpus echr --models echr --cases 100 --black-box-cases 0 \
+		--output build/starters
+	cp build/starters/report.json core/assets/robustness.json
 
 # VECTORS is a local counter-fitted-vectors.txt.zip; without it, the file is downloaded.
 synonyms: $(VENV)/installed

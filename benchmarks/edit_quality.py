@@ -41,10 +41,11 @@ def run(model: models.Model, cases: list[Case], settings: AttackSettings) -> lis
     return results
 
 
-def draw(echr: Path, folder: Path, guided_cases: int, textfooler_cases: int) -> None:
+def draw(echr: Path, folder: Path, guided_cases: int, textfooler_cases: int, skip: int) -> None:
     """Write sheet.txt for the labeller, and key.json, which the labeller must not see."""
     model, chance = models.load(models.DEFAULT_MODEL), random.Random(0)
-    cases = list(islice(echr_cases(echr, "test", 250, 600), max(guided_cases, textfooler_cases)))
+    wanted = max(guided_cases, textfooler_cases)
+    cases = list(islice(echr_cases(echr, "test", 250, 600), skip, skip + wanted))
     items: list[dict[str, Any]] = []
     run(model, cases[:guided_cases], AttackSettings(guard=False))
     for recipe, count in {"guided": guided_cases, "textfooler": textfooler_cases}.items():
@@ -93,11 +94,18 @@ def main() -> None:
     parser.add_argument("folder", type=Path)
     parser.add_argument("--draw", type=Path, metavar="ECHR", help="draw a sheet from this corpus")
     parser.add_argument(
-        "--cases", type=int, nargs=2, default=[30, 8], metavar=("GUIDED", "TEXTFOOLER")
+        "--cases", type=int, nargs=2, default=[30, 12], metavar=("GUIDED", "TEXTFOOLER")
+    )
+    parser.add_argument(
+        "--skip",
+        type=int,
+        default=60,
+        help="pass over the cases that the word lists were mended on",
     )
     given = parser.parse_args()
     if given.draw:
-        draw(given.draw, given.folder, *given.cases)
+        guided_cases, textfooler_cases = given.cases
+        draw(given.draw, given.folder, guided_cases, textfooler_cases, given.skip)
     else:
         score(given.folder)
 

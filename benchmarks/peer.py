@@ -2,7 +2,7 @@
 
 import os
 import tempfile
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 from typing import Any
 from unittest import mock
@@ -50,33 +50,37 @@ def cold(model: Classifier, cached: bool = True) -> Classifier:
     return NeuralClassifier(model.card, model.network, VectorCache() if cached else _NoCache())
 
 
-def peer_attack(
-    model: Classifier, document: Document, synonyms: Synonyms, settings: AttackSettings
-) -> AttackResult:
+def greedy_attack(victim: Any, synonyms: Synonyms, max_edits: int | None = None) -> Any:
+    """A `textattack.Attack` on one of its model wrappers."""
     import_textattack()
     from textattack import Attack
+    from textattack.constraints.overlap import MaxWordsPerturbed
     from textattack.constraints.pre_transformation import RepeatModification, StopwordModification
     from textattack.goal_functions import UntargetedClassification
     from textattack.search_methods import GreedyWordSwapWIR
     from textattack.transformations import WordSwap
     from textattack.transformations.word_swaps.word_swap_embedding import recover_word_case
 
-    from core.attacks.textattack import Victim, run_textattack
-
     class TableSwap(WordSwap):  # type: ignore[misc]
         def _get_replacement_words(self, word: str) -> list[str]:
             nearest = shipped_synonyms().nearest(word.lower(), synonyms.count, synonyms.min_cosine)
             return [recover_word_case(neighbour, word) for neighbour in nearest]
 
-    def build(victim: Victim) -> Any:
-        # TextAttack compares stop words in their letter case; we do not.
-        stop_words = {
-            case(w) for w in function_words() for case in (str.lower, str.title, str.upper)
-        }
-        constraints = [RepeatModification(), StopwordModification(stop_words)]
-        search = GreedyWordSwapWIR("delete")
-        return Attack(UntargetedClassification(victim), constraints, TableSwap(), search)
+    # TextAttack compares stop words in their letter case; we do not.
+    stop_words = {case(w) for w in function_words() for case in (str.lower, str.title, str.upper)}
+    constraints = [RepeatModification(), StopwordModification(stop_words)]
+    constraints += [MaxWordsPerturbed(max_num_words=max_edits)] if max_edits else []
+    search = GreedyWordSwapWIR("delete")
+    return Attack(UntargetedClassification(victim), constraints, TableSwap(), search)
 
+
+def peer_attack(
+    model: Classifier, document: Document, synonyms: Synonyms, settings: AttackSettings
+) -> AttackResult:
+    import_textattack()
+    from core.attacks.textattack import run_textattack
+
+    build = partial(greedy_attack, synonyms=synonyms)
     return run_textattack(
         cold(model, cached=False), document, None, build, settings, ignore_progress
     )

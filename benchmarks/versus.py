@@ -14,6 +14,7 @@ from core.attacks.settings import AttackSettings
 from core.datasets.cases import Case, in_split
 from core.datasets.table import read_cases
 from core.text.document import Document
+from core.text.files import load
 from mootcourt.services import models
 
 
@@ -35,7 +36,7 @@ def totals(results: Sequence[dict[str, AttackResult]]) -> dict[str, float]:
         return sum(row[side].status == "flipped" for row in results)
 
     both = [row for row in results if row["guided"].status == row["peer"].status == "flipped"]
-    return {
+    figures = {
         "cases": len(results),
         "speedup": round(seconds("peer") / seconds("guided"), 1),
         "flipped": flips("guided"),
@@ -44,6 +45,10 @@ def totals(results: Sequence[dict[str, AttackResult]]) -> dict[str, float]:
         "peer_edits_where_both_flip": sum(len(row["peer"].edits) for row in both),
         "seconds": seconds("guided"),
         "peer_seconds": seconds("peer"),
+    }
+    if "greedy" not in results[0]:
+        return figures
+    return figures | {
         "greedy_seconds": seconds("greedy"),
         "greedy_speedup": round(seconds("peer") / seconds("greedy"), 1),
         "greedy_same_text": sum(
@@ -59,6 +64,7 @@ def main() -> None:
     parser.add_argument("--draw", type=int, help="take this many cases of 900 to 1,700 words")
     parser.add_argument("--substitutes", type=int, default=20)
     parser.add_argument("--min-cosine", type=float, default=0.7)
+    parser.add_argument("--no-greedy", action="store_true", help="leave out our greedy search")
     given = parser.parse_args()
 
     settings = AttackSettings(
@@ -69,20 +75,21 @@ def main() -> None:
     assert isinstance(guided.substitutes, Synonyms)
     synonyms = guided.substitutes
 
-    def attack_thrice(document: Document) -> dict[str, AttackResult]:
-        return {
-            "guided": our_attack(model.classifier, document, guided, settings),
-            "greedy": our_attack(model.classifier, document, greedy_recipe(synonyms), settings),
-            "peer": peer_attack(model.classifier, document, synonyms, settings),
-        }
+    ours = {"guided": guided} | ({} if given.no_greedy else {"greedy": greedy_recipe(synonyms)})
 
-    cases = correct_cases(model, in_split(read_cases(given.table), None), given.draw)
+    def attack_by_each(document: Document) -> dict[str, AttackResult]:
+        found = {
+            side: our_attack(model.classifier, document, ours[side], settings) for side in ours
+        }
+        return found | {"peer": peer_attack(model.classifier, document, synonyms, settings)}
+
+    cases = correct_cases(model, in_split(read_cases(load(given.table)), None), given.draw)
     print("Cases:", *(case.id for case in cases), flush=True)
     import_textattack()
-    attack_thrice(Document("The first attack of each kind pays for imports."))
+    attack_by_each(Document("The first attack of each kind pays for imports."))
     results = []
     for case in cases:
-        results.append(attack_thrice(case.document()))
+        results.append(attack_by_each(case.document()))
         sides = (
             f"{side} {found.status}, {len(found.edits)} edits, {found.forward_passes} passes, "
             f"{found.seconds:.2f} s"

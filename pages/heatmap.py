@@ -8,6 +8,7 @@ from core.explain.importance import Importance, Method
 from core.text.document import Document
 from core.text.edits import Span
 from mootcourt.services import explanations, models
+from mootcourt.services.data_wording import ends_of
 from mootcourt.services.wording import duration
 from mootcourt.ui import tasks
 from mootcourt.ui.heatmap import show_filling, show_heatmap
@@ -35,9 +36,7 @@ def passage_input(document: Document) -> Span:
         )
     passage = Span(document.words[first - 1].start, document.words[last - 1].end)
     if last - first + 1 < count:
-        words = document[passage].split()
-        ends = words if len(words) <= 16 else [*words[:8], "…", *words[-8:]]
-        st.caption(literal(f"“{' '.join(ends)}”"))
+        st.caption(literal(f"“{ends_of(document[passage], 8)}”"))
     return passage
 
 

@@ -9,6 +9,7 @@ from mootcourt.services.markup import parts
 from mootcourt.ui import tasks
 from mootcourt.ui.inputs import case_input, models_input
 from mootcourt.ui.literal import literal, show_error
+from mootcourt.ui.many_cases import show_many_cases
 
 
 def show_model(name: str, document: Document) -> None:
@@ -21,7 +22,7 @@ def show_model(name: str, document: Document) -> None:
     )
     if prediction:
         st.html(parts.answer(prediction.outcome, card.labels, card.data.question))
-        st.html(parts.coverage(document.text, prediction.read))
+        st.html(parts.coverage(document.text, prediction.read, card.data.rule))
     with st.expander("How far can this model be trusted?", icon=":material/fact_check:"):
         st.html(parts.card(card))
 
@@ -31,7 +32,13 @@ st.markdown(
     "Paste a case to see a model's prediction. **Heatmap** then shows the words that it leaned "
     "on, and **Attack** how little rewording changes its mind."
 )
-if document := case_input("Predict", folded=False):
+modes = ["One case", "Many cases"]
+mode = st.segmented_control(
+    "How many cases", modes, default=modes[0], required=True, label_visibility="collapsed"
+)
+if mode == modes[1]:
+    show_many_cases()
+elif document := case_input("Predict", folded=False):
     names = models_input()
     for first in range(0, len(names), 2):
         for column, name in zip(st.columns(2), names[first:], strict=False):

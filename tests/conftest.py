@@ -1,6 +1,7 @@
 import json
 import os
 import tempfile
+from pathlib import Path
 
 import pytest
 from hypothesis import settings
@@ -58,3 +59,12 @@ def linear(hierarchical):
 @pytest.fixture(params=["hierarchical", "flat", "linear"])
 def model(request):
     return request.getfixturevalue(request.param)
+
+
+@pytest.fixture(scope="session")
+def real_data():
+    """Court documents and corpora that are not part of the project."""
+    folder = Path(os.environ.get("MOOTCOURT_TEST_DATA", Path(__file__).parents[2] / "shared/data"))
+    if not folder.is_dir():
+        pytest.skip("needs real data in MOOTCOURT_TEST_DATA")
+    return folder

@@ -11,6 +11,7 @@ from core.judgment.design import Design
 from core.progress import ignore_progress
 from mootcourt.services import models as model_service
 from mootcourt.services import training
+from mootcourt.services.datasets import Data
 from mootcourt.services.samples import sample_cases
 from trainers.settings import TrainingSettings
 
@@ -47,9 +48,12 @@ def design(encoder, **changes):
     return Design(**{"encoder": str(encoder), "chunk_tokens": 40, "overlap": 8} | changes)
 
 
-def train(name, design, settings=SETTINGS, data=None, progress=ignore_progress, replace=False):
+def train(
+    name, design, settings=SETTINGS, data=None, progress=ignore_progress, replace=False, **more
+):
     folder, notes = training.folder_for(name), DataNotes(name="made up")
-    training.train(data or cases(), notes, LABELS, design, settings, folder, replace, progress)
+    source = Data(data or cases(), notes, LABELS)
+    training.train(training.Plan(source, design, settings, **more), folder, replace, progress)
     return model_service.load(name)
 
 

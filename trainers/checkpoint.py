@@ -4,6 +4,7 @@ import json
 from collections import defaultdict
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Any
 
 import torch
 from safetensors import safe_open
@@ -13,6 +14,8 @@ from torch.optim import Optimizer
 from torch.optim.lr_scheduler import LRScheduler
 
 from core.judgment.network import Network
+
+CHECKPOINT = "checkpoint.safetensors"
 
 
 @dataclass
@@ -55,14 +58,24 @@ class Checkpoint:
         """Put the saved state into the three arguments; without a file, start afresh."""
         if not file.exists():
             return cls()
-        with safe_open(file, "pt") as opened:
-            plain = json.loads(opened.metadata()["state"])
-        groups: dict[str, dict[str, Tensor]] = defaultdict(dict)
-        for key, tensor in load_file(file).items():
-            group, name = key.split("/")
-            groups[group][name] = tensor.clone()
+        plain, groups = _read(file)
         network.load_state_dict(groups["current"], strict=False)
         moments = {int(group): groups[group] for group in groups if group.isdigit()}
         optimizer.load_state_dict({"state": moments, "param_groups": plain["param_groups"]})
         schedule.load_state_dict(plain["schedule"])
+        return cls.read(file)
+
+    @classmethod
+    def read(cls, file: Path) -> "Checkpoint":
+        plain, groups = _read(file)
         return cls(**plain["run"], best_weights=groups["best"], best_logits=groups["dev"]["logits"])
+
+
+def _read(file: Path) -> tuple[dict[str, Any], dict[str, dict[str, Tensor]]]:
+    with safe_open(file, "pt") as opened:
+        plain = json.loads(opened.metadata()["state"])
+    groups: dict[str, dict[str, Tensor]] = defaultdict(dict)
+    for key, tensor in load_file(file).items():
+        group, name = key.split("/")
+        groups[group][name] = tensor.clone()
+    return plain, groups

@@ -1,18 +1,19 @@
 """Labelled cases, checked and split for training."""
 
 import hashlib
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 from sklearn.model_selection import train_test_split
 
-from core.datasets.cases import Case, DataNotes
+from core.datasets.cases import SPLITS, Case, DataNotes
 from core.errors import MootcourtError
 from core.judgment.metrics import Labels
 
 _DEV_SHARE = 0.15
-_FEWEST_CASES_A_LABEL = 2
+_FEWEST_CASES_TO_DIVIDE = 2
 
 
 @dataclass(frozen=True)
@@ -52,30 +53,50 @@ def prepare(
         indexes = {str(index): index for index in range(len(labels))}
         if not indexes.keys() >= set(written):
             raise MootcourtError(f"With named labels, the cases' must be 0 to {len(labels) - 1}.")
-    if len(labels) < 2:
+    if len(written) < 2:
         raise MootcourtError("Training needs at least two different labels.")
 
     train = [case for case in cases if case.split in (None, "train")]
     dev = [case for case in cases if case.split == "dev"]
-    for label, index in indexes.items():
-        if sum(case.label == label for case in train) < _FEWEST_CASES_A_LABEL:
-            raise MootcourtError(f"The label “{labels[index]}” has fewer than two training cases.")
+    # A named label may have no cases at all, as one of SCOTUS's has none.
+    counts = Counter(case.label for case in train)
+    for label in written:
+        if counts[label] < (1 if dev else _FEWEST_CASES_TO_DIVIDE):
+            name = labels[indexes[label]]
+            raise MootcourtError(
+                f"The label “{name}” has too few training cases ({counts[label]})."
+            )
     if not dev:
-        size = max(len(labels), round(_DEV_SHARE * len(train)))
+        size = max(len(written), round(_DEV_SHARE * len(train)))
         strata = [case.label for case in train]
         train, dev = train_test_split(train, test_size=size, stratify=strata, random_state=seed)
 
     def split(part: Sequence[Case]) -> Split:
-        return Split([c.text for c in part], np.array([indexes[c.label or ""] for c in part]))
+        texts = [case.given(notes.rule) for case in part]
+        return Split(texts, np.array([indexes[case.label or ""] for case in part]))
 
     return TrainingData(notes, labels, split(train), split(dev))
+
+
+def sample(cases: Sequence[Case], size: int) -> list[Case]:
+    """About `size` cases of each split, with the labels' shares, and at least two of each label."""
+    sizes, room = Counter(case.split for case in cases), Counter((c.split, c.label) for c in cases)
+    for split, label in room:
+        room[split, label] = max(
+            _FEWEST_CASES_TO_DIVIDE, round(room[split, label] * size / sizes[split])
+        )
+    chosen = []
+    for index in np.random.default_rng(0).permutation(len(cases)).tolist():
+        room[kind := (cases[index].split, cases[index].label)] -= 1
+        chosen += [index] * (room[kind] >= 0)
+    return [cases[index] for index in sorted(chosen)]
 
 
 def _check(case: Case) -> None:
     try:
         case.document()
         case.required_label()
-        if case.split not in (None, "train", "dev", "test"):
+        if case.split not in (None, *SPLITS):
             raise MootcourtError(f"Its split is “{case.split}”, not train, dev or test.")
     except MootcourtError as error:
         raise MootcourtError(f"Case {case.id} cannot be trained on. {error}") from error

@@ -13,11 +13,13 @@ from core.judgment.card import Card, TrainingRecord
 from core.judgment.design import Design
 from core.judgment.linear import LinearClassifier, TfIdf, terms_of
 from core.judgment.metrics import fit_temperature, measure
+from core.judgment.protocol import Scores
 from core.judgment.tokens import TokenIds, Tokenizer
 from core.progress import Progress
 from core.text.normalise import normalise
 from trainers.data import TrainingData
 
+_UNSEEN_LABEL = -20.0
 _WORDS = 20_000
 _TERMS = 50_000
 _INVERSE_PENALTIES = (1.0, 10.0, 100.0)
@@ -41,9 +43,7 @@ def train_linear(data: TrainingData, progress: Progress) -> LinearClassifier:
         fits.append(regression.fit(train, data.train.truth))
     dev_scores = [measure(data.dev.truth, fit.predict(dev)).macro_f1 for fit in fits]
     best = fits[int(np.argmax(dev_scores))]
-    coefficients, intercepts = best.coef_.T, best.intercept_
-    if len(data.labels) == 2:  # scikit-learn then keeps only the second class's log-odds.
-        coefficients, intercepts = coefficients * [-0.5, 0.5], intercepts * [-0.5, 0.5]
+    coefficients, intercepts = _by_label(best, len(data.labels))
 
     card = Card(
         design=Design(architecture="linear", encoder=""),
@@ -59,8 +59,19 @@ def train_linear(data: TrainingData, progress: Progress) -> LinearClassifier:
             hardware="a CPU",
         ),
     )
-    coefficients = np.ascontiguousarray(coefficients, dtype=np.float32)
-    return LinearClassifier(card, tokenizer, tfidf, coefficients, intercepts.astype(np.float32))
+    by_term = np.ascontiguousarray(coefficients, dtype=np.float32)
+    return LinearClassifier(card, tokenizer, tfidf, by_term, intercepts.astype(np.float32))
+
+
+def _by_label(fit: LogisticRegression, labels: int) -> tuple[Scores, Scores]:
+    """Coefficients and intercepts with a column for every label, even one without cases."""
+    known = np.vstack([fit.coef_.T, fit.intercept_])
+    if len(fit.classes_) == 2:  # scikit-learn then keeps only the second class's log-odds.
+        known = known * [-0.5, 0.5]
+    weights = np.zeros((len(known), labels))
+    weights[-1] = _UNSEEN_LABEL
+    weights[:, fit.classes_] = known
+    return weights[:-1], weights[-1]
 
 
 def _learn_words(texts: Sequence[str], progress: Progress) -> Tokenizer:

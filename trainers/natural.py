@@ -6,27 +6,38 @@ import torch
 from torch import Tensor
 from torch.nn.functional import cross_entropy
 
-from core.judgment.network import Network
-from trainers.loop import Example
-from trainers.settings import TrainingSettings
+from trainers.method import Example, Method, Run
 
 
-def natural_loss(network: Network, batch: Sequence[Example], settings: TrainingSettings) -> Tensor:
-    cases = [example.chunks[: settings.max_chunks] for example in batch]
-    chunks = [chunk for case in cases for chunk in case]
-    # The head learns from every chunk; the encoder, where the time goes, from a few of each case.
-    is_tuned = torch.cat(
-        [torch.cat([torch.zeros(1), 1 + torch.randperm(len(case) - 1)]) for case in cases]
-    ).lt(settings.tuned_chunks)
-    tuned, others = is_tuned.nonzero()[:, 0].tolist(), (~is_tuned).nonzero()[:, 0].tolist()
+class Natural(Method):
+    def loss(self, run: Run, batch: Sequence[Example], epoch: int) -> Tensor:
+        return Encoded(run, batch).loss()
 
-    vectors = torch.empty(
-        len(chunks), network.encoder.width, device=network.encoder.backbone.device
-    )
-    with torch.no_grad():
-        vectors[others] = network.encoder([chunks[index] for index in others])
-    vectors[tuned] = network.encoder([chunks[index] for index in tuned])
 
-    logits = network.head(vectors.split([len(case) for case in cases]))
-    labels = torch.tensor([example.label for example in batch], device=logits.device)
-    return cross_entropy(logits, labels)
+class Encoded:
+    """A batch's chunk vectors. The head learns from all; the encoder, where the time goes, from
+    the `tuned` few of each case."""
+
+    def __init__(self, run: Run, batch: Sequence[Example]) -> None:
+        self._head, encoder = run.network.head, run.network.encoder
+        self._counts = [len(example.chunks) for example in batch]
+        self.chunks = [chunk for example in batch for chunk in example.chunks]
+        ranks = [torch.cat([torch.zeros(1), 1 + torch.randperm(n - 1)]) for n in self._counts]
+        is_tuned = torch.cat(ranks) < run.settings.tuned_chunks
+        self.tuned: list[int] = is_tuned.nonzero()[:, 0].tolist()
+        others = (~is_tuned).nonzero()[:, 0].tolist()
+
+        self.vectors = torch.empty(len(self.chunks), encoder.width, device=encoder.backbone.device)
+        with torch.no_grad():
+            self.vectors[others] = encoder([self.chunks[index] for index in others])
+        self.vectors[self.tuned] = encoder([self.chunks[index] for index in self.tuned])
+        self.labels = torch.tensor([example.label for example in batch], device=self.vectors.device)
+
+    def logits(self, vectors: Tensor | None = None) -> Tensor:
+        """From its own vectors, or from others in their place."""
+        cases = (self.vectors if vectors is None else vectors).split(self._counts)
+        logits: Tensor = self._head(cases).float()
+        return logits
+
+    def loss(self, vectors: Tensor | None = None) -> Tensor:
+        return cross_entropy(self.logits(vectors), self.labels, reduction="sum")

@@ -1,62 +1,110 @@
-"""From training data to a neural model's folder, under any method's loss."""
+"""From training data to a neural model's folder, by any method."""
 
+from dataclasses import dataclass
 from pathlib import Path
 
 import torch
+from accelerate import Accelerator
 
+from core.datasets.cases import DataNotes
+from core.errors import MootcourtError
 from core.judgment.card import Card, TrainingRecord
 from core.judgment.design import Design
-from core.judgment.folder import write_model
-from core.judgment.hardware import choose_device, describe_device
+from core.judgment.folder import read_card, read_weights, write_model
+from core.judgment.hardware import choose_device, describe_device, has_bfloat16
 from core.judgment.hub import pretrained_folder
 from core.judgment.metrics import fit_temperature
 from core.judgment.network import Network
 from core.progress import Progress
+from trainers.checkpoint import CHECKPOINT, Checkpoint
 from trainers.data import Split, TrainingData, refuse_collapse
-from trainers.loop import Example, Loss, fit
+from trainers.loop import fit
+from trainers.method import Example, Method, Run
+from trainers.processes import run_in_processes
 from trainers.settings import TrainingSettings
 
 
-def train_neural(
-    data: TrainingData,
-    design: Design,
-    loss: Loss,
-    settings: TrainingSettings,
-    folder: Path,
-    checkpoint_file: Path,
-    progress: Progress,
-) -> None:
-    device = choose_device(settings.device)
-    encoder = pretrained_folder(design.encoder, progress=progress)
-    torch.manual_seed(settings.seed)
-    network = Network(design, encoder, len(data.labels)).to(device)
+@dataclass(frozen=True)
+class NeuralTraining:
+    data: TrainingData
+    design: Design
+    method: Method
+    settings: TrainingSettings
+    start_from: Path | None
+    """A model of the same design, whose weights it begins with."""
+    run_folder: Path
 
-    def examples(split: Split) -> list[Example]:
-        tokenized = []
-        for done, (text, label) in enumerate(zip(split.texts, split.truth, strict=True)):
-            progress("Tokenizing", done, len(split.texts))
-            ids = network.encoder.tokenizer.tokenize(text).ids
-            tokenized.append(Example(network.chunks(ids), int(label)))
-        return tokenized
+    def train(self, destination: Path, progress: Progress) -> None:
+        settings, device = self.settings, choose_device(self.settings.device)
+        on_gpu, (_, card) = device.type == "cuda", self._draft(progress)
+        if on_gpu and settings.processes > torch.cuda.device_count():
+            raise MootcourtError(f"There are not {settings.processes} GPUs, one for each process.")
+        if settings.processes > 1:
+            run_in_processes(self._fit, settings.processes, on_gpu, progress)
+        else:
+            self._fit(progress)
 
-    train, dev = examples(data.train), examples(data.dev)
-    state = fit(network, loss, train, dev, settings, checkpoint_file, progress)
-    logits = state.best_logits.numpy()
-    refuse_collapse(data, logits.argmax(-1))
-    card = Card(
-        design=design,
-        # A hub snapshot's folder is named after its commit. An adapter fits no other weights.
-        encoder_revision=None if Path(design.encoder).is_absolute() else encoder.name,
-        labels=data.labels,
-        temperature=fit_temperature(logits, data.dev.truth),
-        data=data.notes,
-        training=TrainingRecord(
-            cases=len(train),
-            data_sha256=data.sha256,
-            settings=settings.model_dump(),
-            dev_macro_f1=state.dev_scores,
-            seconds=round(state.seconds),
-            hardware=describe_device(device),
-        ),
-    )
-    write_model(folder, card, {name: weight.numpy() for name, weight in state.best_weights.items()})
+        state = Checkpoint.read(self.run_folder / CHECKPOINT)
+        logits = state.best_logits.numpy()
+        refuse_collapse(self.data, logits.argmax(-1))
+        processes = f", in {settings.processes} processes" if settings.processes > 1 else ""
+        figures = {
+            "dev_macro_f1": state.dev_scores,
+            "kept": None if settings.method == "natural" else settings.epochs - 1,
+            "seconds": round(state.seconds),
+            "hardware": describe_device(device) + processes,
+        }
+        finished = {
+            "temperature": fit_temperature(logits, self.data.dev.truth),
+            "data": self.data.notes,
+            "training": card.training.model_copy(update=figures),
+        }
+        weights = {name: weight.numpy() for name, weight in state.best_weights.items()}
+        write_model(destination, card.model_copy(update=finished), weights)
+
+    def _draft(self, progress: Progress) -> tuple[Path, Card]:
+        """The encoder's folder, and a card for texts that the rule has already been applied to."""
+        data, revision = self.data, self.start_from and read_card(self.start_from).encoder_revision
+        encoder = pretrained_folder(self.design.encoder, revision or None, progress)
+        return encoder, Card(
+            design=self.design,
+            # A hub snapshot's folder is named after its commit. An adapter fits no other weights.
+            encoder_revision=None if Path(self.design.encoder).is_absolute() else encoder.name,
+            labels=data.labels,
+            data=DataNotes(name=data.notes.name),
+            training=TrainingRecord(
+                cases=len(data.train.texts),
+                data_sha256=data.sha256,
+                settings=self.settings.model_dump(),
+                started_from=self.start_from.name if self.start_from else None,
+                dev_macro_f1=[],
+                seconds=0,
+                hardware="",
+            ),
+        )
+
+    def _fit(self, progress: Progress) -> None:
+        settings, (encoder, card) = self.settings, self._draft(progress)
+        device = choose_device(settings.device)
+        accelerator = Accelerator(
+            cpu=device.type == "cpu", mixed_precision="bf16" if has_bfloat16(device) else "no"
+        )
+        torch.manual_seed(settings.seed)
+        network = Network(self.design, encoder, len(card.labels))
+        if self.start_from:
+            weights = read_weights(self.start_from).items()
+            network.load_state_dict(
+                {name: torch.from_numpy(w) for name, w in weights}, strict=False
+            )
+
+        def examples(split: Split, max_chunks: int | None) -> list[Example]:
+            tokenized = []
+            for done, (text, label) in enumerate(zip(split.texts, split.truth, strict=True)):
+                progress("Tokenizing", done, len(split.texts))
+                tokenized.append(Example.of(network, text, int(label), max_chunks))
+            return tokenized
+
+        train, dev = examples(self.data.train, settings.max_chunks), examples(self.data.dev, None)
+        network.to(accelerator.device)
+        run = Run(network, card, encoder, settings, accelerator, self.run_folder, progress)
+        fit(run, self.method, train, dev)

@@ -1,17 +1,48 @@
-"""What a user can set for natural fine-tuning."""
+"""What a user can set for training."""
 
-from typing import Literal
+from typing import Any, Literal, Self
 
-from pydantic import BaseModel, Field
+from pydantic import BaseModel, Field, model_validator
+
+from core.robustness.settings import Method
+
+PRESETS: dict[str, dict[str, Any]] = {
+    "recommended": {},
+    "smoke": {"max_cases": 100, "max_chunks": 2, "epochs": 2},
+    "strong": {"epochs": 6, "swap_rounds": 3, "swaps": 30},
+    # Section 5.2. The paper gives no K or γ: those are the defaults here.
+    "paper": {
+        "epochs": 10,
+        "natural_epochs": 3,
+        "batch_size": 8,
+        "learning_rate": 1e-5,
+        "head_learning_rate": 1e-5,
+        "max_chunks": 10_000,
+        "tuned_chunks": 10_000,
+        "dropout": True,
+        "recipe": "paper",
+    },
+}
 
 
 class TrainingSettings(BaseModel, frozen=True, extra="forbid"):
-    epochs: int = Field(3, ge=1, description="Passes over the training cases.")
-    batch_size: int = Field(8, ge=1, description="Cases a step.")
+    method: Method = Field(
+        "natural",
+        description="adversarial hardens a model quickly; algorithm-2 and backtranslation are the "
+        "paper's.",
+    )
+    preset: Literal["recommended", "smoke", "strong", "paper"] = Field(
+        "recommended", description="Sets whatever is not given. smoke only shows that it runs."
+    )
+    epochs: int = Field(3, ge=1, description="Passes over the training cases, in all.")
+    batch_size: int = Field(8, ge=1, description="Cases a step, over all processes.")
     learning_rate: float | None = Field(
         None, gt=0, description="The encoder's rate: by default 5e-4 with LoRA, 2e-5 without."
     )
     head_learning_rate: float = Field(1e-3, gt=0, description="The rate of the layers above it.")
+    max_cases: int | None = Field(
+        None, ge=4, description="Use a sample of this many cases of each split."
+    )
     max_chunks: int = Field(
         10, ge=1, description="Chunks read of a training case. Scoring always reads all."
     )
@@ -23,3 +54,37 @@ class TrainingSettings(BaseModel, frozen=True, extra="forbid"):
     dropout: bool = Field(False, description="Use the encoder's dropout, which is slow on a CPU.")
     seed: int = Field(0, ge=0, lt=2**32, description="Fixes initial weights and the cases' order.")
     device: Literal["auto", "cpu", "cuda"] = Field("auto", description="auto takes a GPU if any.")
+    processes: int = Field(1, ge=1, description="Processes that share each step, one a GPU.")
+
+    natural_epochs: int = Field(
+        1, ge=0, description="Of the epochs, those before hardening begins: the paper's n_nat."
+    )
+    gamma: float = Field(1.0, gt=0, description="The weight of the loss on reworded cases.")
+    share: float = Field(
+        0.1,
+        gt=0,
+        le=1,
+        description="algorithm-2, backtranslation: the share of cases reworded each epoch (K).",
+    )
+    recipe: str = Field("guided", description="algorithm-2: the attack, run without the guard.")
+    to_french: str = Field("Helsinki-NLP/opus-mt-en-fr", description="backtranslation: a model.")
+    to_english: str = Field("Helsinki-NLP/opus-mt-fr-en", description="The model for the way back.")
+    swaps: int = Field(16, ge=1, description="adversarial: the words swapped in a chunk.")
+    swap_rounds: int = Field(1, ge=1, description="adversarial: the rounds that choose them.")
+    consistency: float = Field(
+        1.0, ge=0, description="adversarial: the weight on agreeing with the unswapped case."
+    )
+
+    @model_validator(mode="before")
+    @classmethod
+    def _under_preset(cls, given: dict[str, Any]) -> dict[str, Any]:
+        return PRESETS.get(given.get("preset", ""), {}) | given
+
+    @model_validator(mode="after")
+    def _hardens(self) -> Self:
+        if self.method != "natural" and self.natural_epochs >= self.epochs:
+            raise ValueError("the natural epochs leave no epoch for hardening")
+        return self
+
+    def hardens_in(self, epoch: int) -> bool:
+        return self.method != "natural" and epoch >= self.natural_epochs

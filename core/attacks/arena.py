@@ -9,7 +9,7 @@ from core.attacks.constraints import Constraint
 from core.attacks.draft import Draft, Swaps
 from core.attacks.goal import Goal
 from core.attacks.substitutes import Source
-from core.judgment.protocol import Classifier, Reading, Scores
+from core.judgment.protocol import Reading, Scores
 from core.progress import Progress
 from core.text.document import Document
 
@@ -22,7 +22,7 @@ class Arena:
 
     def __init__(
         self,
-        model: Classifier,
+        read: Callable[[str, Progress], Reading],
         document: Document,
         aim: Callable[[Scores], Goal],
         source: Source,
@@ -30,12 +30,12 @@ class Arena:
         budget: Budget,
         watch: Watcher,
     ) -> None:
-        self._model, self._source, self._constraints = model, source, constraints
+        self._read, self._source, self._constraints = read, source, constraints
         self.budget, self._watch = budget, watch
         self._earlier_passes = 0
         self.draft = Draft(document)
         with budget.untimed():  # The original prediction is made whatever the budget.
-            self.reading = model.read(document.text, budget.check_in)
+            self.reading = read(document.text, budget.check_in)
         self.goal = aim(self.reading.scores)
 
     @property
@@ -90,13 +90,13 @@ class Arena:
         """The new draft is read afresh, whole: a verdict rests on that, never on an estimate."""
         draft = self.draft.changed(change)
         with self.budget.untimed():  # A flip that was paid for outlives the deadline.
-            reading = self._model.read(draft.text, self.budget.check_in)
+            reading = self._read(draft.text, self.budget.check_in)
         self._move_to(draft, reading)
 
-    def adopt_if_better(self, change: Swaps, read: Callable[[str, Progress], Reading]) -> bool:
+    def adopt_if_better(self, change: Swaps) -> bool:
         self.budget.spend(1)
         draft = self.draft.changed(change)
-        reading = read(draft.text, self.budget.check_in)
+        reading = self._read(draft.text, self.budget.check_in)
         if self.gains(reading.scores) > 0:
             self._move_to(draft, reading)
             return True

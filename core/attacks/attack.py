@@ -17,7 +17,7 @@ from core.attacks.settings import AttackSettings
 from core.attacks.substitutes import Source
 from core.attacks.unaimed import random_search
 from core.judgment.outcome import Outcome
-from core.judgment.protocol import Classifier, Scores
+from core.judgment.protocol import Classifier, Scores, Screen
 from core.progress import Progress, Stopped, ignore_progress
 from core.text.document import Document
 from core.text.edits import Edit, apply_edits
@@ -44,11 +44,12 @@ def run_attack(
     """`label` is the case's true label, if it is known."""
     budget = Budget(settings, progress, recipe.edit_limit(len(document.words)))
     aim = partial(Goal.for_case, label=label, target=target_of(model, settings))
-    arena = Arena(model, document, aim, source, constraints, budget, watch)
+    screen = model.screen() if isinstance(recipe.search, Guided) else None
+    arena = Arena((screen or model).read, document, aim, source, constraints, budget, watch)
     before, cut_short = arena.reading.scores, False
     if label in (None, before.argmax()):
         try:
-            _search(arena, recipe, settings)
+            _search(arena, screen, recipe, settings)
         except Stopped:
             cut_short = True
     return conclude(
@@ -68,12 +69,12 @@ def target_of(model: Classifier, settings: AttackSettings) -> int | None:
     return None if settings.target is None else model.card.label_index(settings.target)
 
 
-def _search(arena: Arena, recipe: Recipe, settings: AttackSettings) -> None:
+def _search(arena: Arena, screen: Screen | None, recipe: Recipe, settings: AttackSettings) -> None:
     match recipe.search:
         case Greedy():
             greedy_search(arena, recipe.search)
         case Guided():
-            guided_search(arena, settings.patience)
+            guided_search(arena, screen, settings.patience)
         case Random():
             random_search(arena, settings.seed)
 

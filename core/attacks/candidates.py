@@ -14,11 +14,9 @@ from core.text.edits import Span
 Swap = tuple[int, str]
 
 # Estimates are renewed for this many of the best swaps at a time.
-_RENEWED = 96
-# The first survey covers this share of the kinds of swap, or this many, by their words' salience.
-# The others are estimated only when nothing else promises a gain.
-_SURVEYED_SHARE, _SURVEYED = 0.4, 400
-_TRUST_IN_A_FAILED_SHIFT = 0.2
+_RENEWED = 64
+# What is left of the trust in a kind of swap once a check has belied its estimates.
+_SHAKEN_TRUST = 0.2
 
 
 class Candidates:
@@ -58,11 +56,17 @@ class Candidates:
         self._trust[self._places[swap]] = 0
 
     def blame_shifts(self, failed: Swaps) -> bool:
-        """Whether swaps that move later tokens were in it, and trusted. They no longer are."""
-        trusted = self._shifts & (self._trust == 1)
-        if is_to_blame := any(trusted[self._places[swap]] for swap in failed.items()):
-            self._trust[trusted] = _TRUST_IN_A_FAILED_SHIFT
+        """Whether swaps that move later tokens were in it, and not blamed before."""
+        if is_to_blame := any(self._shifts[self._places[swap]] for swap in failed.items()):
+            self._trust[self._shifts] *= _SHAKEN_TRUST
+            self._shifts[:] = False
         return is_to_blame
+
+    def blame_passage(self, failed: Swap) -> None:
+        """Where the head responds unevenly to a passage, all its estimates mislead alike."""
+        weights = self._weights()
+        self._trust[weights == weights[self._places[failed]]] *= _SHAKEN_TRUST
+        self.close(failed)
 
     def outdate(self) -> None:
         self._is_current[:] = False
@@ -72,14 +76,12 @@ class Candidates:
         return cast(GradientReading, self._arena.reading)
 
     def _survey(self, salience: Scores) -> None:
-        """A swap does much the same anywhere, so it is estimated once, where most is at stake."""
-        draft = self._arena.draft
-        kinds = [(draft.original(index).lower(), word.lower()) for index, word in self._swaps]
-        sample: dict[tuple[str, str], int] = {}
+        """A substitute does much the same anywhere, so it is tried once, where most is at stake."""
+        kinds = [word.lower() for _, word in self._swaps]
+        sample: dict[str, int] = {}
         for place in np.argsort(-salience, kind="stable").tolist():
             sample.setdefault(kinds[place], place)
-        count = max(_SURVEYED, int(_SURVEYED_SHARE * len(sample)))
-        self._estimate(np.array(list(sample.values())[:count], int), self._weights())
+        self._estimate(np.array(list(sample.values()), int), self._weights())
         self._unit_gains = self._unit_gains[[sample[kind] for kind in kinds]]
 
     def _weights(self) -> Scores:

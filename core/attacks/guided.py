@@ -18,22 +18,23 @@ from core.judgment.protocol import GradientReading, Screen
 # Estimates run low, and rise as the goal nears: a round aims at this share of what is missing.
 _AIM = 0.6
 # A round that cannot reach its aim spends this share of the edits that are left, or this many.
-_SHARE_A_ROUND, _EDITS_A_ROUND = 0.3, 8
+_SHARE_A_ROUND, _EDITS_A_ROUND = 0.5, 16
 # A swap that promises less than this share of the round's best waits, so as not to waste an edit.
 _WORTHWHILE = 0.3
 # Even so, a round adds this share of the edits already made, which keeps the rounds few.
-_GROWTH = 0.3
+_GROWTH = 0.8
 # Estimates are made again after this many edits.
 _STALE_AFTER = 4
 # An edit is kept unchecked if undoing it is estimated to cost this many times what can be spared.
 _SURELY_NEEDED = 1.5
+# Where estimates order the edits, this many failed checks show that the rest are needed too.
+_FAILED_UNDOINGS = 2
 _PASSAGES_A_ROUND = 16
 
 
-def guided_search(arena: Arena, patience: int) -> None:
-    reading = arena.reading
-    screen = reading.screen(arena.goal.label) if isinstance(reading, GradientReading) else None
+def guided_search(arena: Arena, screen: Screen | None, patience: int) -> None:
     if screen:
+        screen.aim(arena.goal.label)
         _follow_estimates(arena, screen, patience or math.inf)
     else:
         _follow_passages(arena)
@@ -49,14 +50,15 @@ def _follow_estimates(arena: Arena, screen: Screen, patience: float) -> None:
         change = _choose(arena, candidates, most)
         if not change:
             break
-        if arena.adopt_if_better(change, screen.read):
+        if arena.adopt_if_better(change):
             failures, most = 0, max(2 * most, _EDITS_A_ROUND)
         else:
             failures += 1
             if not candidates.blame_shifts(change):
                 most = max(1, len(change) // 2)
                 if len(change) == 1:
-                    candidates.close(*change.items())
+                    candidates.blame_passage(*change.items())
+                    most = _EDITS_A_ROUND
         if len(arena.draft.swaps) >= estimated_at + _STALE_AFTER:
             candidates.outdate()
             estimated_at = len(arena.draft.swaps)
@@ -104,7 +106,8 @@ def _prune(arena: Arena, screen: Screen | None) -> None:
     """Undo the edits without which the goal is still met, the likeliest first."""
     costs = _costs_of_undoing(arena, screen)
     waiting, most = sorted(costs, key=costs.__getitem__), len(costs) if screen else 1
-    while waiting and len(arena.draft.swaps) > 1:
+    failures_left = _FAILED_UNDOINGS if screen else math.inf
+    while waiting and failures_left and len(arena.draft.swaps) > 1:
         arena.report_edits("Undoing needless edits")
         spare = -arena.goal.shortfall(arena.reading.scores)
         if costs[waiting[0]] > _SURELY_NEEDED * spare:
@@ -115,7 +118,7 @@ def _prune(arena: Arena, screen: Screen | None) -> None:
         if is_needless := arena.goal.is_met(arena.score([undo]))[0]:
             arena.adopt(undo)
         else:
-            most = count // 2
+            most, failures_left = count // 2, failures_left - (count == 1)
         if is_needless or count == 1:
             del waiting[:count]
 

@@ -15,13 +15,16 @@ from core.text.document import WORD, Document
 
 # A quotation whose end was lost would otherwise protect the rest of the case.
 _LONGEST_QUOTATION = 5000
-_QUOTED_OR_CITED = regex.compile(
+# Quotations, citations in brackets, and the name of an offence.
+_SET_WORDING = regex.compile(
     rf"""
       [“„«] (?: [^“”«»] | (?<=\n\s*)“ | “[^“”]*+” ){{0,{_LONGEST_QUOTATION}}}+ [”»]
     | [“„«] [^\n]*+
     | (?<![\p{{L}}\d]) " (?=\S) (?: [^"] | (?<=\n\s*)" ){{0,{_LONGEST_QUOTATION}}}+ "
     | (?<![\p{{L}}\d]) [‘'`] (?=\S) .{{1,1000}}? [’'] (?![\p{{L}}\d])
     | \( \s* (?:[Ss]ee|[Cc]f|[Cc]ompare)\b (?: [^()] | \([^()]*+\) ){{0,1000}}+ \)
+    | \b (?: charged \s+ with | (?:accused|convicted|guilty|offen[cs]e|suspected|suspicion) \s+ of )
+      (?: \s+ [\p{{L}}-]+ ){{1,8}}
     """,
     regex.VERBOSE | regex.DOTALL,
 )
@@ -56,7 +59,7 @@ class ProtectedWords:
         for first, after in self.terms_in(words):
             protected[first:after] = True
         starts = np.array([span.start for span in document.words])
-        for match in _QUOTED_OR_CITED.finditer(document.text):
+        for match in _SET_WORDING.finditer(document.text):
             protected[slice(*starts.searchsorted(match.span()))] = True
         return protected
 

@@ -42,7 +42,9 @@ class SynonymSource:
         return bool(self.table.nearest(word, 1, self.limits.min_cosine))
 
     def substitutes(self, draft: Draft, index: int) -> list[str]:
-        word = draft.original(index)
+        return self.for_word(draft.original(index))
+
+    def for_word(self, word: str) -> list[str]:
         nearest = self.table.nearest(word.lower(), self.limits.count, self.limits.min_cosine)
         return list(nearest) if word.islower() else [in_case_of(word, found) for found in nearest]
 
@@ -55,8 +57,9 @@ class ThesaurusSource:
         return word.lower() in self.thesaurus
 
     def substitutes(self, draft: Draft, index: int) -> list[str]:
-        word, (_, after) = draft.original(index), draft.neighbours(index, 1)
-        synonyms = self.thesaurus.synonyms(word.lower(), "".join(after).lower())
+        word, (before, after) = draft.original(index), draft.neighbours(index, 1)
+        is_qualified = any(earlier.lower() not in function_words() for earlier in before)
+        synonyms = self.thesaurus.synonyms(word.lower(), "".join(after).lower(), is_qualified)
         return [in_case_of(word, synonym) for synonym in sorted(synonyms)]
 
 

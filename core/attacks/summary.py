@@ -10,6 +10,7 @@ from pydantic import BaseModel
 from scipy.stats import bootstrap
 
 from core.attacks.result import AttackResult, Status
+from core.estimate import Estimate
 from core.judgment.metrics import share_interval
 
 
@@ -38,14 +39,6 @@ class Tally:
         if self.status == "out_of_budget":
             return edits == 0
         return self.stayed or edits < self.edits
-
-
-class Estimate(BaseModel, frozen=True):
-    """With a 95% interval: Wilson's for a share, a percentile bootstrap for a mean."""
-
-    value: float
-    low: float | None = None
-    high: float | None = None
 
 
 class GroupSummary(BaseModel, frozen=True):

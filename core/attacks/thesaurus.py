@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from itertools import product
 from pathlib import Path
+from typing import NamedTuple
 
 from core.attacks.grammar import inflections
 from core.attacks.wordlists import entries_of, lines_of
@@ -19,11 +20,17 @@ _PARTS_OF_SPEECH = {
 _ANY_WORD = ""
 
 
+class _Swap(NamedTuple):
+    substitute: str
+    next_word: str
+    is_noun: bool
+
+
 class Thesaurus:
     """Everything in it is in lower case."""
 
     def __init__(self, files: Iterable[Path]) -> None:
-        self._by_next_word: dict[str, dict[str, set[str]]] = defaultdict(lambda: defaultdict(set))
+        self._swaps: dict[str, set[_Swap]] = defaultdict(set)
         for file in files:
             for number, heading, line in lines_of(file):
                 if heading not in _PARTS_OF_SPEECH:
@@ -32,17 +39,23 @@ class Thesaurus:
                 swaps, _, next_words = line.partition("|")
                 for word, substitute in _inflected_swaps(swaps, _PARTS_OF_SPEECH[heading]):
                     for next_word in next_words.replace(",", " ").split() or [_ANY_WORD]:
-                        self._by_next_word[word][next_word].add(substitute)
+                        self._swaps[word].add(_Swap(substitute, next_word, heading == "noun"))
 
     def __contains__(self, word: str) -> bool:
-        return word in self._by_next_word
+        return word in self._swaps
 
     def __iter__(self) -> Iterator[str]:
-        return iter(self._by_next_word)
+        return iter(self._swaps)
 
-    def synonyms(self, word: str, next_word: str = _ANY_WORD) -> set[str]:
-        found = self._by_next_word.get(word, {})
-        return found.get(_ANY_WORD, set()) | found.get(next_word, set())
+    def synonyms(
+        self, word: str, next_word: str = _ANY_WORD, is_qualified: bool = False
+    ) -> set[str]:
+        """A noun that `is_qualified` has none: "operative part" and "Rivne region" are names."""
+        return {
+            swap.substitute
+            for swap in self._swaps.get(word, ())
+            if swap.next_word in (_ANY_WORD, next_word) and not (swap.is_noun and is_qualified)
+        }
 
 
 def _inflected_swaps(line: str, part_of_speech: str) -> Iterator[tuple[str, str]]:

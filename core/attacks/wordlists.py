@@ -6,7 +6,7 @@ from functools import cache
 from pathlib import Path
 
 from core.assets import ASSETS
-from core.text.files import read_text
+from core.text.files import decode, load
 
 FUNCTION_WORDS = "function-words.txt"
 LEGAL_TERMS = "legal-terms.txt"
@@ -16,7 +16,7 @@ THESAURUS = "thesaurus.txt"
 def lines_of(file: Path) -> Iterator[tuple[int, str, str]]:
     """Each line's number, its [heading] and its lower-case text, without comments."""
     heading = ""
-    for number, line in enumerate(read_text(file).lower().splitlines(), 1):
+    for number, line in enumerate(decode(load(file)).lower().splitlines(), 1):
         line = line.partition("#")[0].strip()
         if line.startswith("["):
             heading = line.strip("[] ")

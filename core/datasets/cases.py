@@ -1,12 +1,20 @@
 """One case as every loader returns it, and what is known of its corpus."""
 
+import hashlib
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from pydantic import BaseModel
 
 from core.errors import MootcourtError
 from core.text.document import Document
+from core.text.edits import Span, blank, gaps
+from core.text.rule import TextRule
+from core.text.sections import between, facts_section
+
+SPLITS = ("train", "dev", "test")
+
+_NO_LETTERS = bytes(code for code in range(256) if not bytes([code]).isalpha())
 
 
 @dataclass(frozen=True)
@@ -21,11 +29,29 @@ class Case:
     problem: str | None = None
     """Why this row could not be read. It keeps its place, so the other rows go on."""
     other_columns: dict[str, str] = field(default_factory=dict)
+    summary: str | None = None
+    remark: str | None = None
+    """What a user should know of how its file was read."""
+    selection: Span | None = None
+    """The only part that models are given."""
 
     def document(self) -> Document:
+        """With spaces for what is not selected, so that offsets are those of `text`."""
         if self.problem:
             raise MootcourtError(self.problem)
-        return Document(self.text)
+        return Document(blank(self.text, self._unselected))
+
+    def given(self, rule: TextRule) -> str:
+        """The text that reaches a model with this rule."""
+        return rule.apply(self.document().text)
+
+    def hidden(self, rule: TextRule) -> list[Span]:
+        """All that does not."""
+        return sorted(self._unselected + rule.hidden(blank(self.text, self._unselected)))
+
+    @property
+    def _unselected(self) -> list[Span]:
+        return gaps([self.selection], len(self.text)) if self.selection else []
 
     def required_label(self) -> str:
         if self.label is None:
@@ -42,6 +68,32 @@ class DataNotes(BaseModel, frozen=True):
     credit: str = ""
     terms: str = "Not stated."
     limits: tuple[str, ...] = ()
+    rule: TextRule = TextRule()
+
+
+def letters_digest(text: str) -> bytes:
+    """Equal for texts that differ only in numbers, spacing, punctuation or letter case."""
+    encoded = text.encode(errors="replace")
+    return hashlib.sha256(encoded.translate(None, _NO_LETTERS).lower() or encoded).digest()[:16]
+
+
+def select(cases: Sequence[Case], rule: TextRule, part: str | None = None) -> list[Case]:
+    """`part` is "facts", "whole" or two headings, "FROM..TO". By default the rule decides."""
+    part = part or ("facts" if rule.takes_facts else "whole")
+    if part == "whole":
+        return list(cases)
+    if part == "facts":
+        return [replace(case, selection=facts_section(case.text)) for case in cases]
+    if ".." not in part:
+        raise MootcourtError("The part is facts, whole, or two headings: “THE FACTS..THE LAW”.")
+    after, before = ([heading] if heading.strip() else [] for heading in part.split("..", 1))
+
+    def cut(case: Case) -> Case:
+        section, is_found = between(case.text, after, before)
+        problem = None if is_found else f"The headings “{part}” are not in it."
+        return replace(case, selection=section, problem=case.problem or problem)
+
+    return list(map(cut, cases))
 
 
 def in_split(cases: Sequence[Case], split: str | None) -> list[Case]:

@@ -4,8 +4,9 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
-from core.datasets import echr
+from core.datasets import echr, ildc, scotus
 from core.datasets.cases import Case, DataNotes
+from core.datasets.download import Fetch, from_address, from_hub
 from core.errors import MootcourtError
 
 
@@ -14,9 +15,16 @@ class Corpus:
     load: Callable[[Path], list[Case]]
     labels: tuple[str, ...]
     notes: DataNotes
+    fetch: Fetch
 
 
-CORPORA = {"echr": Corpus(echr.load_echr, echr.LABELS, echr.NOTES)}
+CORPORA = {
+    "echr": Corpus(echr.load_echr, echr.LABELS, echr.NOTES, from_address(echr.URL)),
+    "scotus": Corpus(scotus.load_scotus, scotus.LABELS, scotus.NOTES, from_address(scotus.URL)),
+    "ildc": Corpus(
+        ildc.load_ildc, ildc.LABELS, ildc.NOTES, from_hub(ildc.HUB_REPOSITORY, ildc.HUB_FOLDER)
+    ),
+}
 
 
 def find_corpus(name: str) -> Corpus:

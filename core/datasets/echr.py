@@ -1,16 +1,14 @@
 """ECHR (Chalkidis, Androutsopoulos and Aletras 2019): a JSON file a case, a folder a split."""
 
 import json
-import lzma
 import re
-import tarfile
-import zipfile
-from collections.abc import Iterator
 from pathlib import Path
 
-from core.datasets.cases import Case, DataNotes
+from core.datasets.cases import SPLITS, Case, DataNotes
 from core.errors import MootcourtError
+from core.text.archives import members_of
 
+URL = "https://archive.org/download/ECHR-ACL2019/ECHR_Dataset.zip"
 LABELS = ("no violation", "violation")
 NOTES = DataNotes(
     name="ECHR",
@@ -30,37 +28,21 @@ NOTES = DataNotes(
     ),
 )
 
-# The anonymised copies (EN_train_Anon) and macOS's "._" files do not match.
-_CASE_FILE = re.compile(r"(?:^|/)EN_(train|dev|test)/([^/.][^/]*)\.json$")
-_SPLIT_ORDER = {"train": 0, "dev": 1, "test": 2}
+# The anonymised copies (EN_train_Anon) do not match.
+_CASE_FILE = re.compile(r"/EN_(train|dev|test)/([^/]+)\.json$")
 
 
 def load_echr(path: Path) -> list[Case]:
     """Read the official ZIP, a tar archive of it, or an unpacked folder."""
-    try:
-        cases = [_case(name, content) for name, content in _case_files(path)]
-    except (tarfile.TarError, zipfile.BadZipFile, lzma.LZMAError, EOFError) as error:
-        raise MootcourtError(f"{path.name} is damaged, or is not a ZIP or tar archive.") from error
+    with members_of(path) as members:
+        cases = [
+            _case(name, member.load().content)
+            for member in members
+            if (name := _CASE_FILE.search(f"/{path.resolve().name}/{member.name}"))
+        ]
     if not cases:
         raise MootcourtError(f"{path.name} has no cases in EN_train, EN_dev or EN_test folders.")
-    return sorted(cases, key=lambda case: (_SPLIT_ORDER[case.split or ""], case.id))
-
-
-def _case_files(path: Path) -> Iterator[tuple[re.Match[str], bytes]]:
-    if path.is_dir():
-        for file in path.resolve().rglob("*.json"):
-            if name := _CASE_FILE.search(file.as_posix()):
-                yield name, file.read_bytes()
-    elif path.suffix.lower() == ".zip":
-        with zipfile.ZipFile(path) as archive:
-            for entry in archive.namelist():
-                if name := _CASE_FILE.search(entry):
-                    yield name, archive.read(entry)
-    else:
-        with tarfile.open(path) as tar:
-            for member in tar:
-                if (name := _CASE_FILE.search(member.name)) and (data := tar.extractfile(member)):
-                    yield name, data.read()
+    return sorted(cases, key=lambda case: (SPLITS.index(case.split or ""), case.id))
 
 
 def _case(name: re.Match[str], content: bytes) -> Case:

@@ -1,5 +1,6 @@
 """A model's card: how it was made and what it measured."""
 
+from collections.abc import Sequence
 from typing import Any
 
 from pydantic import BaseModel, Field
@@ -37,9 +38,17 @@ class TrainingRecord(BaseModel, frozen=True):
     data_sha256: str
     settings: dict[str, Any]
     dev_macro_f1: list[float]
-    """After each epoch or, for a linear model, at each penalty. The best is kept."""
+    """After each epoch or, for a linear model, at each penalty."""
+    kept: int | None = None
+    """The index of the one that was kept, if it is not simply the best."""
+    started_from: str | None = None
+    """The model that it was trained on from."""
     seconds: float
     hardware: str
+
+    @property
+    def dev_score(self) -> float:
+        return max(self.dev_macro_f1) if self.kept is None else self.dev_macro_f1[self.kept]
 
 
 class Card(BaseModel, frozen=True):
@@ -55,13 +64,17 @@ class Card(BaseModel, frozen=True):
     """All test cases first, then each subset. Empty if the data had no test split."""
 
     def label_index(self, label: str) -> int:
-        """The class that a table's label stands for: its name in any letter case, or its index."""
-        wanted = label.strip().casefold()
-        names = [name.casefold() for name in self.labels]
-        if wanted in names:
-            return names.index(wanted)
-        # Where the names are themselves numbers, an index could be mistaken for one.
-        if wanted in map(str, range(len(names))) and not any(map(str.isdecimal, names)):
-            return int(wanted)
-        known = ", ".join(f"{index} ({name})" for index, name in enumerate(self.labels))
-        raise MootcourtError(f"The label “{label[:40]}” is not one of the model's: {known}.")
+        return label_index(self.labels, label)
+
+
+def label_index(labels: Sequence[str], label: str) -> int:
+    """The class that a table's label stands for: its name in any letter case, or its index."""
+    wanted = label.strip().casefold()
+    names = [name.casefold() for name in labels]
+    if wanted in names:
+        return names.index(wanted)
+    # Where the names are themselves numbers, an index could be mistaken for one.
+    if wanted in map(str, range(len(names))) and not any(map(str.isdecimal, names)):
+        return int(wanted)
+    known = ", ".join(f"{index} ({name})" for index, name in enumerate(labels))
+    raise MootcourtError(f"The label “{label[:40]}” is not one of the model's: {known}.")

@@ -6,10 +6,12 @@ from pathlib import Path
 import torch
 from torch import Tensor
 from torch.nn.functional import scaled_dot_product_attention
+from torch.utils.checkpoint import checkpoint
 
 from core.judgment.pretrained import Pretrained
 from core.judgment.tokens import TokenIds
 
+_BATCHES_KEPT = 10
 _BERT_LAYOUTS = {"bert", "roberta", "xlm-roberta"}
 
 
@@ -49,6 +51,17 @@ class ChunkEncoder(Pretrained):
 
     def forward(self, chunks: Sequence[TokenIds]) -> Tensor:
         vectors = torch.empty(len(chunks), self.width, device=self.backbone.device)
-        for batch in self.batches(chunks):
-            vectors[batch] = self.summarise(*self.embed([chunks[index] for index in batch])).float()
+        for number, batch in enumerate(self.batches(chunks)):
+            some = [chunks[index] for index in batch]
+            # In training, later batches are computed again on the way back instead of being kept.
+            is_kept = number < _BATCHES_KEPT or not torch.is_grad_enabled()
+            found = (
+                self._encode(some)
+                if is_kept
+                else checkpoint(self._encode, some, use_reentrant=False)
+            )
+            vectors[batch] = found
         return vectors
+
+    def _encode(self, chunks: Sequence[TokenIds]) -> Tensor:
+        return self.summarise(*self.embed(chunks)).float()

@@ -57,10 +57,14 @@ def write_linear(folder: Path, model: LinearClassifier) -> None:
     model.tokenizer.backend.save(str(folder / _VOCABULARY), pretty=False)
 
 
+def read_weights(folder: Path) -> dict[str, NDArray[Any]]:
+    return load_file(folder / _WEIGHTS)
+
+
 def load_model(folder: Path, progress: Progress = ignore_progress) -> Classifier:
     card = read_card(folder)
     try:
-        weights = load_file(folder / _WEIGHTS)
+        weights = read_weights(folder)
         if card.design.architecture == "linear":
             return _load_linear(folder, card, weights)
         return _load_neural(card, weights, progress)

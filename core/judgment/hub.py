@@ -11,7 +11,7 @@ from tqdm import tqdm
 from core.errors import MootcourtError
 from core.progress import Progress, ignore_progress
 
-_TOKENIZER_AND_CONFIG = ["config.json", "*token*.json", "vocab.*", "merges.txt", "*.model"]
+_TOKENIZER_AND_CONFIG = ["config.json", "*token*.json", "vocab.*", "merges.txt", "*.model", "*.spm"]
 # One is fetched. Legal-BERT has only the second, which transformers reads as plain tensors.
 _WEIGHT_FORMATS = ["model.safetensors", "pytorch_model.bin"]
 

@@ -57,6 +57,9 @@ class LinearClassifier:
     def read(self, text: str, progress: Progress = ignore_progress) -> "LinearReading":
         return LinearReading(self, text)
 
+    def screen(self) -> None:
+        """Its exact scores are as cheap as estimates."""
+
 
 class LinearReading:
     """Keeps the sums behind the score, so an edit costs only its own terms."""
@@ -65,7 +68,7 @@ class LinearReading:
 
     def __init__(self, model: LinearClassifier, text: str) -> None:
         self._model = model
-        self._tokens = model.tokenizer.tokenize(text)
+        self._tokens = model.tokenizer.tokenize(model.card.data.rule.apply(text))
         columns = model.tfidf.columns(self._tokens.ids)
         self._counts = np.bincount(columns, minlength=len(model.tfidf.terms))
         present = np.flatnonzero(self._counts)

@@ -15,7 +15,7 @@ from core.judgment.gradients import by_attention, embedding_norms, sum_over_word
 from core.judgment.network import Network
 from core.judgment.protocol import Mask, Scores, Screen, calibrate
 from core.judgment.screen import SwapScreen
-from core.judgment.tokens import TokenIds
+from core.judgment.tokens import TokenIds, Tokens
 from core.progress import Progress, ignore_progress
 from core.text.edits import Edit, Span
 
@@ -38,13 +38,19 @@ class NeuralClassifier:
         self.seconds_a_token = 1e-4
         """A running measurement, for time estimates."""
 
+    def tokenize(self, text: str) -> Tokens:
+        return self.tokenizer.tokenize(self.card.data.rule.apply(text))
+
     def score(self, texts: Sequence[str]) -> Scores:
-        return self.score_ids(self.tokenizer.tokenize(text).ids for text in texts)[0]
+        return self.score_ids(self.tokenize(text).ids for text in texts)[0]
 
     def read(
         self, text: str, progress: Progress = ignore_progress, prepare: Prepare | None = None
     ) -> "NeuralReading":
         return NeuralReading(self, text, progress, prepare)
+
+    def screen(self) -> Screen | None:
+        return SwapScreen(self) if self.network.encoder.shows_attention else None
 
     def score_ids(
         self, texts: Iterator[TokenIds], progress: Progress = ignore_progress
@@ -88,7 +94,7 @@ class NeuralReading:
     ) -> None:
         self.model = model
         self.progress = progress
-        self.tokens = model.tokenizer.tokenize(text)
+        self.tokens = model.tokenize(text)
         self.windows = model.card.design.windows(len(self.tokens.ids))
         self.chunks = model.network.chunks(self.tokens.ids)
         self.passes = 0
@@ -131,6 +137,3 @@ class NeuralReading:
         first, after = self.tokens.ranges(spans)
         norms = sum_over_words(self, label, spans, embedding_norms)
         return np.asarray(norms / np.maximum(after - first, 1))
-
-    def screen(self, label: int) -> Screen | None:
-        return SwapScreen(self, label) if self.model.network.encoder.shows_attention else None

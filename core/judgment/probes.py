@@ -44,11 +44,11 @@ class Attention(NamedTuple):
     value: Tensor
     output: Tensor
     reach: Tensor
-    """Which tokens each token may attend to."""
+    """By chunk, which tokens each token may attend to."""
 
 
 class AttentionRecord(Probe):
-    """Keeps each layer's attention over one chunk, with outputs that gradients can reach."""
+    """Keeps each layer's attention, with outputs that gradients can reach."""
 
     def __init__(self) -> None:
         super().__init__(scaled_dot_product_attention, self._attend)
@@ -63,11 +63,10 @@ class AttentionRecord(Probe):
         **options: Any,
     ) -> Tensor:
         output = scaled_dot_product_attention(query, key, value, attn_mask, **options)
-        reach = key.new_ones((), dtype=torch.bool) if attn_mask is None else attn_mask[0, 0]
+        reach = key.new_ones((), dtype=torch.bool) if attn_mask is None else attn_mask[:, 0]
         reach = reach > -1 if reach.is_floating_point() else reach
-        self.seen.append(
-            Attention(query, key, value, output.requires_grad_(), reach.expand(2 * [key.shape[2]]))
-        )
+        reach = reach.expand(len(key), key.shape[2], key.shape[2])
+        self.seen.append(Attention(query, key, value, output.requires_grad_(), reach))
         return output
 
 

@@ -41,6 +41,9 @@ class Reading(Protocol):
 class Screen(Protocol):
     """Cheap estimates of what swaps add to a label's log-odds, as a text is edited."""
 
+    def aim(self, label: int) -> None:
+        """Choose the label, before the first estimate."""
+
     def weights(self, reading: "GradientReading", words: Sequence[Span]) -> Scores:
         """How strongly the model responds to the passages that hold each word."""
 
@@ -69,9 +72,6 @@ class GradientReading(Reading, Protocol):
     def gradient_norms(self, label: int, spans: Sequence[Span]) -> Scores:
         """How strongly the label's log-odds respond to any change of each span."""
 
-    def screen(self, label: int) -> Screen | None:
-        """None if swaps cannot be estimated on this model."""
-
 
 class Classifier(Protocol):
     card: Card
@@ -82,6 +82,9 @@ class Classifier(Protocol):
 
     def read(self, text: str, progress: Progress = ignore_progress) -> Reading:
         """`progress` also hears of all later work on the reading, and may stop it."""
+
+    def screen(self) -> Screen | None:
+        """For one search. None if swaps cannot be estimated on this model."""
 
 
 def log_odds(scores: Scores, label: int) -> Scores:

@@ -4,20 +4,19 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING, cast
 
 import numpy as np
-import torch
 from cachetools import LRUCache
 from torch import Tensor
 
 from core.judgment.cache import chunk_key
 from core.judgment.gradients import head_gradients
 from core.judgment.protocol import GradientReading, Mask, Scores
-from core.judgment.stand_ins import ChunkPass, RecordedChunk
+from core.judgment.stand_ins import ChunkPass, RecordedChunks, TokenSwap
 from core.judgment.tokens import TokenIds
 from core.progress import Progress
 from core.text.edits import Span
 
 if TYPE_CHECKING:
-    from core.judgment.neural import NeuralReading
+    from core.judgment.neural import NeuralClassifier, NeuralReading
 
 # A screen passes over chunks to which the head responds less than this share of the most.
 _NEGLIGIBLE = 0.02
@@ -29,17 +28,16 @@ _OPEN_UNITS = 8000
 class SwapScreen:
     """A chunk's record serves until its tokens change."""
 
-    def __init__(self, reading: "NeuralReading", label: int) -> None:
-        self._model, self._encoder, self._label = (
-            reading.model,
-            reading.model.network.encoder,
-            label,
-        )
+    def __init__(self, model: "NeuralClassifier") -> None:
+        self._model, self._encoder, self._label = model, model.network.encoder, 0
         self._pieces: dict[str, list[int]] = {}
         self._open: dict[bytes, ChunkPass] = {}
-        self._records: LRUCache[bytes, RecordedChunk] = LRUCache(
+        self._records: LRUCache[bytes, RecordedChunks] = LRUCache(
             _BYTES_OF_RECORDS, getsizeof=lambda record: min(record.nbytes, _BYTES_OF_RECORDS)
         )
+
+    def aim(self, label: int) -> None:
+        self._label = label
 
     def weights(self, reading: GradientReading, words: Sequence[Span]) -> Scores:
         reading = cast("NeuralReading", reading)
@@ -54,14 +52,14 @@ class SwapScreen:
         totals = np.zeros(len(reading.tokens.ids))
         for index, direction in self._directions(reading).items():
             record, scale = self._record(reading, index, direction)
-            totals[slice(*reading.windows[index])] += abs(scale) * record.salience.numpy()
+            totals[slice(*reading.windows[index])] += abs(scale) * record.salience[0]
         return reading.tokens.sums(totals, words)
 
     def keeps_length(
         self, reading: GradientReading, words: Sequence[Span], substitutes: Sequence[str]
     ) -> Mask:
         first, after = cast("NeuralReading", reading).tokens.ranges(words)
-        return np.equal([len(ids) for ids in self._tokenized(substitutes)], after - first)
+        return np.asarray(after - first == [len(ids) for ids in self._tokenized(substitutes)])
 
     def gains(
         self, reading: GradientReading, words: Sequence[Span], substitutes: Sequence[str]
@@ -74,9 +72,11 @@ class SwapScreen:
             inside = np.flatnonzero((first < end) & (start < after))
             if len(inside):
                 record, scale = self._record(reading, index, direction)
-                low, high = torch.from_numpy(np.stack([first, after])[:, inside].clip(start, end))
-                found = record.gains(low - start, high - start, [pieces[swap] for swap in inside])
-                gains[inside] += scale * found.numpy()
+                bounds = (np.stack([first, after], 1)[inside].clip(start, end) - start).tolist()
+                swaps = [
+                    TokenSwap(a, b, pieces[i]) for (a, b), i in zip(bounds, inside, strict=True)
+                ]
+                gains[inside] += scale * np.array(record.gains([swaps])[0])
         return gains
 
     def read(self, text: str, progress: Progress) -> GradientReading:
@@ -91,7 +91,7 @@ class SwapScreen:
         room = _OPEN_UNITS // units - len(self._open)
         for key in [key for key in chunks if key not in known][:room]:
             self._open[key] = made = self._pass(reading, chunks[key])
-            self._model.cache.add(key, made.vector.detach().cpu().numpy().copy())
+            self._model.cache.add(key, made.vectors[0].detach().cpu().numpy().copy())
 
     def _tokenized(self, words: Sequence[str]) -> list[list[int]]:
         new = list(set(words) - self._pieces.keys())
@@ -107,15 +107,16 @@ class SwapScreen:
     def _pass(self, reading: "NeuralReading", chunk: TokenIds) -> ChunkPass:
         reading.progress("Weighing the words", 0, 1)
         reading.passes += 1
-        return ChunkPass(self._encoder, chunk)
+        return ChunkPass(self._encoder, [chunk])
 
     def _record(
         self, reading: "NeuralReading", index: int, direction: Tensor
-    ) -> tuple[RecordedChunk, float]:
+    ) -> tuple[RecordedChunks, float]:
         """With the factor by which the head's response has changed since it was made."""
         chunk = reading.chunks[index]
         if (key := chunk_key(chunk)) not in self._records:
             made = self._open.pop(key, None) or self._pass(reading, chunk)
-            self._records[key] = RecordedChunk(made, direction)
+            self._records[key] = RecordedChunks(made, direction[None])
         record = self._records[key]
-        return record, float(direction @ record.direction / record.direction.square().sum())
+        (earlier,) = record.directions
+        return record, float(direction @ earlier / earlier.square().sum())

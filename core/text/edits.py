@@ -34,3 +34,14 @@ def apply_edits(text: str, edits: Iterable[Edit], within: Span | None = None) ->
         pieces += [text[done:start], replacement]
         done = end
     return "".join([*pieces, text[done:limit]])
+
+
+def blank(text: str, spans: Iterable[Span]) -> str:
+    """Spaces in place of the spans, so that the rest keeps its offsets."""
+    return apply_edits(text, [span.to(" " * (span.end - span.start)) for span in spans])
+
+
+def gaps(spans: Iterable[Span], length: int) -> list[Span]:
+    """What the sorted spans leave of a text."""
+    bounds = [0, *(bound for span in spans for bound in span), length]
+    return [Span(*gap) for gap in zip(bounds[::2], bounds[1::2], strict=True) if gap[0] < gap[1]]

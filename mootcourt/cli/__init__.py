@@ -6,7 +6,7 @@ import sys
 import typer
 
 from core.errors import MootcourtError
-from mootcourt.cli import attack, data, evaluate, explain, models, predict, serve, train
+from mootcourt.cli import attack, data, evaluate, explain, models, predict, report, serve, train
 from mootcourt.cli.output import complain
 
 app = typer.Typer(
@@ -23,6 +23,7 @@ for command in (
     attack.attack,
     evaluate.evaluate,
     train.train,
+    report.report,
 ):
     app.command()(command)
 app.add_typer(data.app, name="data")

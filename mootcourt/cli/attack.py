@@ -11,7 +11,7 @@ from core.datasets.cases import Case
 from core.errors import MootcourtError
 from core.progress import Progress
 from mootcourt.cli.cases import Answer, answer_each, choose_split, read_all
-from mootcourt.cli.options import AsJson, Files, ModelName, SplitName, with_settings
+from mootcourt.cli.options import AsJson, Files, ModelName, Part, SplitName, with_settings
 from mootcourt.cli.output import complain, say, say_table
 
 if TYPE_CHECKING:
@@ -25,6 +25,7 @@ def attack(
     settings: AttackSettings,
     model_name: ModelName = "echr",
     split: SplitName = None,
+    part: Part = None,
     output: Annotated[
         Path | None,
         typer.Option(help="A folder for results, a CSV and a summary. Repeat to resume."),
@@ -46,7 +47,7 @@ def attack(
         campaign = Campaign(model, settings, trace, output)
         for found in campaign.run(cases, progress, parallel):
             yield found if isinstance(found, MootcourtError) else _answer(found)
-        summary, write = campaign.summary(), complain if as_json else say
+        summary, write = campaign.summary, complain if as_json else say
         if len(cases) > 1 and summary.groups:
             for rows in campaign_wording.tables(summary):
                 write("")
@@ -55,7 +56,7 @@ def attack(
             write(note)
 
     attacks.check(settings)
-    answer_each(choose_split(read_all(files), split), model_name, as_json, answers)
+    answer_each(choose_split(read_all(files), split), model_name, part, as_json, answers)
 
 
 def _answer(result: "AttackResult") -> Answer:

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 import typer
 
-from core.datasets.cases import Case, in_split
+from core.datasets.cases import Case, in_split, select
 from core.errors import MootcourtError
 from core.progress import Progress
 from mootcourt.cli.output import complain, say, say_json, showing_progress
@@ -27,18 +27,9 @@ Answers = Callable[["Model", Sequence[Case], Progress], Iterator[Answer | Mootco
 
 
 def read_all(files: Sequence[Path]) -> list[Case]:
-    """Among several files, one that cannot be read is a bad case and does not stop the others."""
-    from core.datasets.table import read_cases
+    from mootcourt.services import datasets
 
-    cases = []
-    for file in files:
-        try:
-            cases += read_cases(file)
-        except MootcourtError as error:
-            if len(files) == 1:
-                raise
-            cases.append(Case(file.stem, "", problem=str(error)))
-    return cases
+    return datasets.cases_in(files)
 
 
 def choose_split(cases: Sequence[Case], split: str | None) -> list[Case]:
@@ -61,11 +52,26 @@ def one_by_one(answer: Callable[["Model", Case, Progress], Answer]) -> Answers:
     return answers
 
 
-def answer_each(cases: Sequence[Case], model_name: str, as_json: bool, answers: Answers) -> None:
+def choose_part(cases: Sequence[Case], model_name: str, part: str | None) -> list[Case]:
+    """Select the part of each case that the model is given, and say what was left out."""
+    from mootcourt.services import models
+    from mootcourt.services.data_wording import reading_notes
+
+    chosen = select(cases, models.find_card(model_name).data.rule, part)
+    for case in chosen:
+        if notes := reading_notes(case, is_facts=part in (None, "facts")):
+            hint = " --part changes that." if case.selection and not part else ""
+            complain(f"{case.id}: {' '.join(notes)}{hint}")
+    return chosen
+
+
+def answer_each(
+    cases: Sequence[Case], model_name: str, part: str | None, as_json: bool, answers: Answers
+) -> None:
     """Print an answer a case. A bad case is reported, and the exit status is then 1."""
     from mootcourt.services import models
 
-    models.find_folder(model_name)
+    cases = choose_part(cases, model_name, part)
     done, failed = 0, False
     with showing_progress() as progress:
 
@@ -83,7 +89,8 @@ def answer_each(cases: Sequence[Case], model_name: str, as_json: bool, answers: 
                 failed = True
             if as_json:
                 fields = answer.fields if isinstance(answer, Answer) else {"error": str(answer)}
-                say_json({"id": case.id, **fields})
+                selection = {"selection": case.selection._asdict()} if case.selection else {}
+                say_json({"id": case.id, **fields, **selection})
             elif isinstance(answer, Answer):
                 say(f"{case.id}: {answer.prose}")
             overall("Done", 1, 1)

@@ -1,26 +1,173 @@
-"""`mootcourt data`."""
+"""`mootcourt data`: making, reading and auditing data sets."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from core.datasets.settings import LabelSettings, SplitSettings
+from core.errors import MootcourtError
+from core.text.rule import TextRule
+from mootcourt.cli.audit import audit
+from mootcourt.cli.options import AsJson, CorpusName, Replace, with_settings
 from mootcourt.cli.output import complain, say, say_json, showing_progress
 
-app = typer.Typer(help="Prepare data.", no_args_is_help=True)
+if TYPE_CHECKING:
+    from core.datasets.folder import Description
+
+Name = Annotated[str, typer.Argument(help="The data set's name.")]
+Corpus = Annotated[str, typer.Argument(help="The corpus: echr, scotus or ildc.")]
+
+app = typer.Typer(help="Make, read and audit data sets.", no_args_is_help=True)
+app.command()(audit)
+
+
+@app.command("import")
+@with_settings
+def import_data(
+    name: Name,
+    data: Annotated[
+        Path,
+        typer.Argument(help="A table of cases; or a folder or ZIP of documents, with --sheet."),
+    ],
+    labelling: LabelSettings,
+    splitting: SplitSettings,
+    rule: TextRule,
+    sheet: Annotated[
+        Path | None, typer.Option(help="A table that names each document and gives its label.")
+    ] = None,
+    question: Annotated[str | None, typer.Option(help="What the label answers.")] = None,
+    corpus: CorpusName = None,
+    replace: Replace = False,
+) -> None:
+    """Make a data set from your own files, or from a copy of a public corpus."""
+    from core.datasets.cases import DataNotes
+    from core.text.files import load
+    from mootcourt.services import dataset_import
+
+    is_set = (labelling, splitting, rule) != (LabelSettings(), SplitSettings(), TextRule())
+    if corpus and (is_set or sheet or question):
+        raise MootcourtError("A public corpus keeps its own labels and splits: give only --corpus.")
+    if not (corpus or sheet) and (data.is_dir() or data.suffix.lower() == ".zip"):
+        raise MootcourtError("Documents need their labels: give the label sheet as --sheet.")
+    with showing_progress() as progress:
+        if corpus:
+            made = dataset_import.import_corpus(corpus, name, data, replace, progress)
+        else:
+            asked = {"question": question} if question else {}
+            notes = DataNotes(name=name, rule=rule).model_copy(update=asked)
+            table, documents = load(sheet or data), [data] if sheet else []
+            made = dataset_import.import_own(
+                notes, table, documents, labelling, splitting, replace, progress
+            )
+    _say_made(name, made)
+
+
+@app.command()
+def fetch(
+    corpus: Corpus,
+    url: Annotated[str | None, typer.Option(help="A mirror of the official file.")] = None,
+    replace: Replace = False,
+) -> None:
+    """Download a public corpus from its official source, as a data set of the same name."""
+    from core.datasets.corpora import find_corpus
+    from mootcourt.services import dataset_import
+
+    notes = find_corpus(corpus).notes
+    say(f"{notes.credit}\nTerms: {notes.terms}")
+    with showing_progress() as progress:
+        made = dataset_import.import_corpus(corpus, corpus.lower(), url, replace, progress)
+    _say_made(corpus.lower(), made)
+
+
+def _say_made(name: str, made: "Description") -> None:
+    from mootcourt.services.data_wording import describe_dataset, omission_rows
+
+    for row in omission_rows(made):
+        complain("{Case or file} ({Outcome}): {Why}".format_map(row))
+    say(f"{name}: {describe_dataset(made)}\nLook for leaks with: mootcourt data audit {name}")
+
+
+@app.command("list")
+def list_data() -> None:
+    """List your data sets."""
+    from mootcourt.services import datasets
+    from mootcourt.services.data_wording import describe_dataset
+
+    for name in datasets.names():
+        try:
+            say(f"{name}: {describe_dataset(datasets.describe(name))}")
+        except MootcourtError as error:
+            complain(str(error))
+
+
+@app.command()
+def show(name: Name, as_json: AsJson = False) -> None:
+    """Print a data set's size, terms and text rule, and all that was left out of it."""
+    from mootcourt.services import datasets
+    from mootcourt.services.data_wording import describe_dataset, describe_rule, omission_rows
+
+    found = datasets.describe(name)
+    if as_json:
+        return say_json(found.model_dump(mode="json"))
+    notes = found.notes
+    lines = [describe_dataset(found), notes.question, notes.description, notes.credit]
+    lines += [
+        f"Terms: {notes.terms}",
+        describe_rule(notes.rule),
+        f"In {datasets.find_folder(name)}",
+    ]
+    lines += ["{Case or file} ({Outcome}): {Why}".format_map(row) for row in omission_rows(found)]
+    return say("\n".join(filter(None, lines)))
+
+
+@app.command("rule")
+@with_settings
+def text_rule(
+    name: Name,
+    rule: TextRule,
+    cases: Annotated[int, typer.Option(min=1, help="How many cases to preview.")] = 3,
+    save: Annotated[bool, typer.Option("--save", help="Make it the data set's rule.")] = False,
+) -> None:
+    """Preview a text rule on a few cases, and with --save keep it."""
+    from core.text.edits import gaps
+    from mootcourt.services import datasets
+    from mootcourt.services.data_wording import describe_rule, ends_of
+
+    for found in datasets.preview(name, rule, cases):
+        text = found.case.text
+        say(f"{found.case.id}{'' if found.finds_its_headings else ' (a heading is missing)'}")
+        for span in sorted(found.hidden + gaps(found.hidden, len(text))):
+            if part := ends_of(text[slice(*span)], 10):
+                say(f"  {'dropped' if span in found.hidden else 'kept   '}  {part}")
+    if save:
+        datasets.set_rule(name, rule)
+    say(f"{'Saved' if save else 'Not saved (add --save)'}. {describe_rule(rule)}".strip())
+
+
+@app.command()
+def delete(
+    name: Name, yes: Annotated[bool, typer.Option("--yes", help="Do not ask first.")] = False
+) -> None:
+    """Delete a data set. Models that were trained on it stay."""
+    from mootcourt.services import datasets
+
+    datasets.find_folder(name)
+    if yes or typer.confirm(f"Delete the data set {name}?", abort=True):
+        datasets.delete(name)
 
 
 @app.command()
 def convert(
-    name: Annotated[str, typer.Argument(help="The corpus: echr.")],
-    path: Annotated[Path, typer.Argument(help="Its archive or unpacked folder.")],
+    corpus: Corpus,
+    path: Annotated[Path, typer.Argument(help="Its file, archive or unpacked folder.")],
     as_json: Annotated[bool, typer.Option("--json", hidden=True)] = True,
 ) -> None:
     """Print a public corpus as a JSON Lines table."""
     from core.datasets.corpora import find_corpus
     from core.datasets.table import as_row
 
-    cases = find_corpus(name).load(path)
+    cases = find_corpus(corpus).load(path)
     for case in cases:
         if case.problem:
             complain(f"{case.id}: {case.problem}")

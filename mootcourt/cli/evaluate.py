@@ -5,8 +5,8 @@ from typing import TYPE_CHECKING
 
 import typer
 
-from mootcourt.cli.cases import choose_split
-from mootcourt.cli.options import AsJson, File, ModelName, SplitName
+from mootcourt.cli.cases import choose_part, choose_split, read_all
+from mootcourt.cli.options import AsJson, File, ModelName, Part, SplitName
 from mootcourt.cli.output import complain, say, say_json, say_table, showing_progress
 
 if TYPE_CHECKING:
@@ -17,15 +17,15 @@ def evaluate(
     file: File,
     model_name: ModelName = "echr",
     split: SplitName = None,
+    part: Part = None,
     as_json: AsJson = False,
 ) -> None:
     """Score a model on labelled cases, beside its baselines."""
     from core.datasets.cases import Case
-    from core.datasets.table import read_cases
     from core.errors import MootcourtError
     from mootcourt.services import evaluation, models
 
-    cases, skipped = choose_split(read_cases(file), split), []
+    cases, skipped = choose_part(choose_split(read_all([file]), split), model_name, part), []
 
     def skip(case: Case, error: MootcourtError) -> None:
         complain(f"{case.id}: {error}")

@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 
 import typer
 
-from mootcourt.cli.options import AsJson, File, ModelName
+from mootcourt.cli.options import AsJson, File, ModelName, Part
 
 _WORDS_LISTED = 15
 
@@ -20,11 +20,13 @@ def explain(
             "deletion is the paper's exact Equation 1."
         ),
     ] = None,
+    part: Part = None,
     as_json: AsJson = False,
 ) -> None:
     """Score each word by how much it supports the prediction."""
     from core.datasets.cases import Case
     from core.progress import Progress
+    from core.text.document import Document
     from mootcourt.cli.cases import Answer, answer_each, one_by_one, read_all
     from mootcourt.services import explanations
     from mootcourt.services.models import Model
@@ -32,10 +34,9 @@ def explain(
     def answer(model: Model, case: Case, progress: Progress) -> Answer:
         document, chosen = case.document(), method or explanations.quickest_method(model.card)
         *_, found = explanations.explain(model, document, chosen, progress=progress)
-        words = [
-            {"start": start, "end": end, "score": None if math.isnan(score) else score}
-            for (start, end), score in zip(document.words, found.scores.tolist(), strict=True)
-        ]
+        scored = zip(document.words, found.scores.tolist(), strict=True)
+        scores = {span: score for span, score in scored if not math.isnan(score)}
+        words = [span._asdict() | {"score": scores.get(span)} for span in Document(case.text).words]
         strongest = "".join(
             f"\n  {found.scores[index]:+.4f}  {document[document.words[index]]}"
             for index in found.strongest(_WORDS_LISTED)
@@ -50,4 +51,4 @@ def explain(
             f"words for (+) and against (-) “{found.label_name}”, by {chosen}{strongest}",
         )
 
-    answer_each(read_all([file]), model_name, as_json, one_by_one(answer))
+    answer_each(read_all([file]), model_name, part, as_json, one_by_one(answer))

@@ -28,11 +28,13 @@ def list_models() -> None:
 def show(name: Annotated[str, typer.Argument(help="A model's name or folder.")]) -> None:
     """Print a model's card."""
     from mootcourt.services import models
+    from mootcourt.services.data_wording import describe_rule
     from mootcourt.services.wording import NOT_ADVICE, describe_design, describe_training
 
     card = models.find_card(name)
     data = card.data
     facts = [data.question, describe_design(card), describe_training(card), data.description]
+    facts.append(describe_rule(data.rule))
     say("\n".join(filter(None, [*facts, data.credit, f"Terms of the data: {data.terms}"])) + "\n")
     if card.test_scores:
         say_scores(card.test_scores)

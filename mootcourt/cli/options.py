@@ -2,16 +2,17 @@
 
 import functools
 import inspect
-from collections.abc import Callable
+from collections.abc import Callable, Container
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, get_origin
 
 import typer
 from pydantic import BaseModel, ValidationError
+from pydantic.fields import FieldInfo
 
 from core.errors import MootcourtError
 
-_FILE_HELP = "A plain-text case, or a .jsonl, .csv or .xlsx table of cases."
+_FILE_HELP = "A PDF, DOCX, HTML, RTF or text file; a table of cases; or a data set's name."
 
 File = Annotated[Path, typer.Argument(help=_FILE_HELP, show_default=False)]
 Files = Annotated[list[Path], typer.Argument(help=_FILE_HELP, show_default=False)]
@@ -20,10 +21,34 @@ SplitName = Annotated[
     str | None,
     typer.Option("--split", help="train, dev, test or all. By default test, if there are several."),
 ]
+Part = Annotated[
+    str | None,
+    typer.Option(
+        help="What to read: facts (of a full ECHR judgment; the default), whole, or the text "
+        "between two headings, as “THE FACTS..THE LAW”."
+    ),
+]
+CorpusName = Annotated[
+    str | None,
+    typer.Option("--corpus", help="DATA is this public corpus, in its official form."),
+]
+Replace = Annotated[bool, typer.Option("--replace", help="Replace what has the same name.")]
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON, one object a line.")]
 
 
-def with_settings(command: Callable[..., None]) -> Callable[..., None]:
+def _shown(default: object) -> str | bool:
+    text = ", ".join(map(str, default)) if isinstance(default, tuple) else str(default)
+    return default not in (None, ()) and text
+
+
+def _repeats(field: FieldInfo) -> bool:
+    """Whether its flag can be given several times."""
+    return get_origin(field.annotation) is tuple
+
+
+def with_settings(
+    command: Callable[..., None], without: Container[str] = ()
+) -> Callable[..., None]:
     """Give each parameter that is a settings class one flag for each of its fields."""
     signature = inspect.signature(command)
     classes = {
@@ -31,27 +56,35 @@ def with_settings(command: Callable[..., None]) -> Callable[..., None]:
         for name, parameter in signature.parameters.items()
         if inspect.isclass(parameter.annotation) and issubclass(parameter.annotation, BaseModel)
     }
+    # A flag that is not given sets nothing, so that a preset can.
     flags = [
         inspect.Parameter(
             name,
             inspect.Parameter.KEYWORD_ONLY,
-            default=field.default,
-            annotation=Annotated[field.annotation, typer.Option(help=field.description)],
+            default=None,
+            annotation=Annotated[
+                (list[str] if _repeats(field) else field.annotation) | None,  # type: ignore[operator]
+                typer.Option(help=field.description, show_default=_shown(field.default)),
+            ],
         )
         for settings in classes.values()
         for name, field in settings.model_fields.items()
+        if name not in without
     ]
 
     @functools.wraps(command)
     def run(**arguments: Any) -> None:
         for name, settings in classes.items():
-            values = {field: arguments.pop(field) for field in settings.model_fields}
+            given = {field: arguments.pop(field, None) for field in settings.model_fields}
+            values = {field: value for field, value in given.items() if value is not None}
             try:
                 arguments[name] = settings(**values)
             except ValidationError as error:
                 problem = error.errors()[0]
-                flag = "".join(f"--{part}: " for part in problem["loc"]).replace("_", "-")
-                raise MootcourtError(f"{flag}{problem['msg']}.") from error
+                flag = "".join(f"--{part}: " for part in problem["loc"][:1]).replace("_", "-")
+                raise MootcourtError(
+                    f"{flag}{problem['msg'].removeprefix('Value error, ')}."
+                ) from error
         command(**arguments)
 
     parameters = [p for name, p in signature.parameters.items() if name not in classes] + flags

@@ -1,9 +1,11 @@
 """`mootcourt predict`."""
 
-from mootcourt.cli.options import AsJson, Files, ModelName
+from mootcourt.cli.options import AsJson, Files, ModelName, Part
 
 
-def predict(files: Files, model_name: ModelName = "echr", as_json: AsJson = False) -> None:
+def predict(
+    files: Files, model_name: ModelName = "echr", part: Part = None, as_json: AsJson = False
+) -> None:
     """Predict each case's label, with calibrated probabilities."""
     from core.datasets.cases import Case
     from core.progress import Progress
@@ -17,4 +19,4 @@ def predict(files: Files, model_name: ModelName = "echr", as_json: AsJson = Fals
         fields = prediction.outcome.model_dump() | {"read": prediction.read._asdict()}
         return Answer(fields, describe_outcome(prediction.outcome))
 
-    answer_each(read_all(files), model_name, as_json, one_by_one(answer))
+    answer_each(read_all(files), model_name, part, as_json, one_by_one(answer))

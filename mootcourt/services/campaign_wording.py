@@ -1,7 +1,7 @@
 """A campaign's summary as tables and sentences."""
 
 from core.attacks.recipes import Recipe
-from core.attacks.summary import Estimate
+from core.estimate import Estimate
 from mootcourt.services.campaigns import CampaignSummary
 from mootcourt.services.wording import count
 

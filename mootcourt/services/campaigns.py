@@ -6,6 +6,7 @@ from collections import defaultdict, deque
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import ExitStack
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -19,10 +20,11 @@ from core.datasets.cases import Case
 from core.errors import MootcourtError
 from core.judgment.folder import fingerprint, read_seen
 from core.progress import Progress, Stopped
+from core.text.edits import apply_edits
 from mootcourt.services import attacks
 from mootcourt.services.models import Model
 from mootcourt.services.result_log import ResultLog
-from mootcourt.services.spreadsheets import write_csv
+from mootcourt.services.spreadsheets import csv_bytes, with_own_columns
 
 _CASES_ON_A_GPU = 16
 _COLUMNS: dict[str, Callable[[AttackResult], object]] = {
@@ -84,11 +86,13 @@ class Campaign:
                     running.append(pool.submit(self._attack, later, until_ended))
                 yield self._record(case, running.popleft())
             if self._folder:
-                write_csv(self._folder / "cases.csv", self._rows)
-                summary = self.summary().model_dump_json(indent=2)
+                (self._folder / "cases.csv").write_bytes(csv_bytes(self._rows))
+                summary = self.summary.model_dump_json(indent=2)
                 (self._folder / "summary.json").write_text(summary + "\n", encoding="utf-8")
 
+    @cached_property
     def summary(self) -> CampaignSummary:
+        """Of a run that has ended."""
         return CampaignSummary(
             model=self._model.name,
             model_sha256=self._model.sha256,
@@ -122,9 +126,12 @@ class Campaign:
         key = hashlib.sha256(identity.encode()).hexdigest()
         if self._log and key in self._log:
             return key, self._log.read(key)
-        return key, attacks.attack(
+        result = attacks.attack(
             self._model, document, self._settings, case.label, self._traced, progress
         )
+        # The document has spaces for what was not selected.
+        edited = apply_edits(case.text, [reported.edit for reported in result.edits])
+        return key, result.model_copy(update={"adversarial_text": edited})
 
     def _record(
         self, case: Case, work: Future[tuple[str, AttackResult]]
@@ -139,15 +146,11 @@ class Campaign:
             if self._log and key not in self._log:
                 self._log.append(key, case.id, outcome)
             row |= {name: cell(outcome) for name, cell in _COLUMNS.items()}
-            row["seen_in_training"] = fingerprint(case.text) in self._trained_on
+            given = case.given(self._model.card.data.rule)
+            row["seen_in_training"] = fingerprint(given) in self._trained_on
             for group in _groups_of(case, outcome):
                 self._groups[group].append(Tally.of(outcome))
-        given = {"split": case.split, "subset": case.subset} | case.other_columns
-        for name, value in given.items():
-            if value is not None:
-                is_taken = name.lower() in (*_COLUMNS, "error", "seen_in_training")
-                row[f"input_{name}" if is_taken else name] = value
-        self._rows.append(row)
+        self._rows.append(with_own_columns(row, case, [*_COLUMNS, "error", "seen_in_training"]))
         return outcome
 
 

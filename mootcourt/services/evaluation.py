@@ -22,23 +22,24 @@ def evaluate(
     model: Model, cases: Sequence[Case], progress: Progress, on_problem: OnProblem
 ) -> list[Evaluation]:
     """Scores on all the cases, then on each subset. A bad case goes to `on_problem` instead."""
-    usable, labels = [], []
+    usable, texts, labels = [], [], []
     for case in cases:
         try:
-            case.document()
+            text = case.given(model.card.data.rule)
             labels.append(model.card.label_index(case.required_label()))
             usable.append(case)
+            texts.append(text)
         except MootcourtError as error:
             on_problem(case, error)
     if not usable:
         raise MootcourtError("No case has both a text and a label that the model knows.")
 
-    truth, texts = np.array(labels), [case.text for case in usable]
-    scores = _score(model.classifier, texts, "Scoring cases", progress)
+    truth, whole = np.array(labels), [case.document().text for case in usable]
+    scores = score_texts(model.classifier, whole, "Scoring cases", progress)
     linear = None
     if (model.folder / BASELINE).is_dir():
-        linear = _score(
-            load_model(model.folder / BASELINE), texts, "Scoring the baseline", progress
+        linear = score_texts(
+            load_model(model.folder / BASELINE), whole, "Scoring the baseline", progress
         )
     trained_on = read_seen(model.folder)
     seen = np.array([fingerprint(text) in trained_on for text in texts])
@@ -54,7 +55,7 @@ def evaluate(
     ]
 
 
-def _score(classifier: Classifier, texts: list[str], stage: str, progress: Progress) -> Scores:
+def score_texts(classifier: Classifier, texts: list[str], stage: str, progress: Progress) -> Scores:
     rows = []
     for first in range(0, len(texts), _CASES_A_STEP):
         progress(stage, first, len(texts))

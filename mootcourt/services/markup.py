@@ -12,20 +12,26 @@ from markupsafe import Markup, escape
 from core.attacks.result import AttackResult, ReportedEdit
 from core.explain.importance import Importance
 from core.judgment.card import Card
-from core.text.edits import Edit, Span
-from mootcourt.services import wording
+from core.robustness.report import Report
+from core.text.edits import Edit, Span, gaps
+from mootcourt.services import data_wording, robustness_tables, wording
 
 _templates = Environment(
     loader=PackageLoader(__package__), autoescape=True, undefined=StrictUndefined, trim_blocks=True
 )
-_templates.globals["wording"] = wording
+_templates.globals.update(wording=wording, data_wording=data_wording)
 
 parts: Any = _templates.get_template("parts.html").module
 """The macros of parts.html, as functions."""
 STYLE = _templates.get_template("style.css").render()
 
+SERIES = ["#288cdc", "#e68c00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00", "#c8b400", "#8a8a8a"]
+"""Colours for a chart's lines, after Okabe and Ito's colour-blind palette."""
+
 # A word's share of the strongest score at which each shade begins.
 _SHADES = (0.12, 0.3, 0.6, 1.0)
+_WORDS_AT_AN_END = 25
+_UNSPACED = re.compile(r"\S+")
 _PARAGRAPH_BREAK = re.compile(r"\n(?:[^\S\n]*+\n)+")
 _LINE_BREAK = re.compile(r"\n")
 
@@ -33,6 +39,19 @@ _LINE_BREAK = re.compile(r"\n")
 def redline(text: str, edits: Sequence[ReportedEdit]) -> Markup:
     marks = sorted(Edit(edit.start, edit.end, parts.swap(edit)) for edit in edits)
     return _paragraphs(text, Span(0, len(text)), marks)
+
+
+def struck_out(text: str, hidden: Sequence[Span]) -> Markup:
+    """A text with what a rule hides struck out. Long stretches of either kind are shortened."""
+    marks = []
+    for span in hidden:
+        if words := data_wording.ends_of(text[slice(*span)], _WORDS_AT_AN_END):
+            marks.append(span.to(f"<del>{escape(words)}</del> "))
+    for start, end in gaps(hidden, len(text)):
+        inside = list(_UNSPACED.finditer(text, start, end))[_WORDS_AT_AN_END:-_WORDS_AT_AN_END]
+        if len(inside) > _WORDS_AT_AN_END:
+            marks.append(Edit(inside[0].start(), inside[-1].end(), "<b>[…]</b>"))
+    return _paragraphs(text, Span(0, len(text)), sorted(marks))
 
 
 def strongest_score(importance: Importance) -> float:
@@ -75,8 +94,14 @@ def heatmap(importance: Importance, shown: range) -> Markup:
 
 def attack_report(text: str, result: AttackResult, card: Card) -> str:
     """One HTML file that loads nothing and runs nothing."""
-    return _templates.get_template("report.html").render(
+    return _templates.get_template("attack.html").render(
         text=text, result=result, card=card, redline=redline(text, result.edits)
+    )
+
+
+def robustness_report(report: Report, tables: Sequence[robustness_tables.Table]) -> str:
+    return _templates.get_template("robustness.html").render(
+        report=report, tables=tables, words=robustness_tables, colours=SERIES
     )
 
 

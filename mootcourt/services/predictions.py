@@ -1,12 +1,18 @@
 """A model's answer to a case."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Any
 
+from core.datasets.cases import Case, select
+from core.errors import MootcourtError
 from core.judgment.outcome import Outcome
 from core.progress import Progress, ignore_progress
 from core.text.document import Document
 from core.text.edits import Span
+from mootcourt.services.data_wording import reading_notes
 from mootcourt.services.models import Model
+from mootcourt.services.spreadsheets import with_own_columns
 
 
 @dataclass(frozen=True)
@@ -21,3 +27,24 @@ def predict(model: Model, document: Document, progress: Progress = ignore_progre
     passages = reading.passages
     read = Span(passages[0].start, passages[-1].end)
     return Prediction(Outcome.of(reading.scores, model.card.labels), read)
+
+
+def prediction_rows(
+    model: Model, cases: Sequence[Case], progress: Progress
+) -> list[dict[str, Any]]:
+    """A row a case, for a spreadsheet. A case that cannot be read has its `error`."""
+    rows = []
+    for done, case in enumerate(select(cases, model.card.data.rule)):
+        progress("Predicting", done, len(cases))
+        row: dict[str, Any] = {"id": case.id, "label": case.label}
+        try:
+            outcome = predict(model, case.document()).outcome
+        except MootcourtError as error:
+            row["error"] = str(error)
+        else:
+            row["prediction"] = outcome.label_name
+            for name, probability in zip(model.card.labels, outcome.probabilities, strict=True):
+                row[f"probability of {name}"] = round(probability, 4)
+            row["note"] = " ".join(reading_notes(case))
+        rows.append(with_own_columns(row, case, [*row, "prediction", "error", "note"]))
+    return rows

@@ -1,14 +1,13 @@
 """Training a model and its baseline into a folder, with test scores in their cards."""
 
 import hashlib
-import re
 import shutil
-from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from filelock import FileLock, Timeout
 
-from core.datasets.cases import Case, DataNotes
+from core.datasets.cases import Case
 from core.errors import MootcourtError
 from core.judgment.card import Card
 from core.judgment.design import Design
@@ -17,112 +16,131 @@ from core.judgment.folder import (
     CARD,
     fingerprint,
     read_card,
+    read_seen,
+    weights_digest,
     write_card,
     write_linear,
     write_seen,
 )
 from core.progress import Progress
-from mootcourt.services import models
+from core.text.edits import blank
+from core.text.normalise import normalise
+from core.text.rule import TextRule
+from mootcourt.services import hardening, models
+from mootcourt.services.datasets import Data
 from mootcourt.services.evaluation import evaluate
 from mootcourt.services.home import home
-from trainers.data import TrainingData, prepare
+from mootcourt.services.shelves import check_free, check_name, publish
+from mootcourt.services.wording import count
+from trainers.data import TrainingData, prepare, sample
 from trainers.linear import train_linear
 from trainers.settings import TrainingSettings
 
 
+@dataclass(frozen=True)
+class Plan:
+    source: Data
+    design: Design
+    settings: TrainingSettings
+    start_from: Path | None = None
+    """A model to go on from, whose design is then used."""
+    examples: Path | None = None
+    """A ready file of adversarial examples."""
+
+
 def folder_for(name: str) -> Path:
     """Where a user's model of this name belongs."""
-    if not re.fullmatch(r"[A-Za-z0-9][\w.-]{0,63}", name, re.ASCII):
-        raise MootcourtError("A model's name has up to 64 letters, digits, dots and dashes.")
+    check_name(name, "model")
     if name.lower().endswith(f"-{BASELINE}") or (models.STARTERS / name.lower()).exists():
         raise MootcourtError(f"The name “{name}” is kept for a starter model or a baseline.")
     return models.user_models() / name
 
 
-def train(
-    cases: Sequence[Case],
-    notes: DataNotes,
-    labels: tuple[str, ...] | None,
-    design: Design,
-    settings: TrainingSettings,
-    destination: Path,
-    replace: bool,
-    progress: Progress,
-) -> Card:
+def train(plan: Plan, destination: Path, overwrite: bool, progress: Progress) -> Card:
     """Train, or go on with an unfinished training of the same data and settings."""
-    _check_destination(destination, replace)
-    design, data = design.resolved(), prepare(cases, notes, labels, settings.seed)
-    identity = data.sha256 + design.model_dump_json() + settings.model_dump_json()
-    run = home() / "training" / hashlib.sha256(identity.encode()).hexdigest()[:16]
+    check_free(destination, CARD, "model", overwrite)
+    plan = _settled(plan)
+    source, start = plan.source, plan.start_from
+    data = prepare(source.cases, source.notes, source.labels, plan.settings.seed)
+    if start and read_card(start).labels != data.labels:
+        raise MootcourtError(f"The model {start.name} has other labels than these cases.")
+    ready = hardening.read_examples(plan.examples, source, data.labels) if plan.examples else []
+    parts = data.sha256, plan.design, plan.settings, start and weights_digest(start), ready
+    run = home() / "training" / hashlib.sha256(repr(parts).encode()).hexdigest()[:16]
     run.mkdir(parents=True, exist_ok=True)
     try:
         with FileLock(run.with_suffix(".lock"), blocking=False):
             finished = run / "model"
             shutil.rmtree(finished, ignore_errors=True)
-            folders = _fit(data, design, settings, finished, run, progress)
-            _record_scores(folders, data, [c for c in cases if c.split == "test"], progress)
-            _check_destination(destination, replace)
-            _publish(finished, destination)
+            folders = _fit(plan, data, ready, finished, progress)
+            seen = {fingerprint(text) for text in data.train.texts}
+            for folder in folders:
+                write_seen(
+                    folder, seen | read_seen(start) if start and folder == finished else seen
+                )
+                _record_scores(folder, [c for c in source.cases if c.split == "test"], progress)
+            check_free(destination, CARD, "model", overwrite)
+            publish(finished, destination)
             shutil.rmtree(run)
     except Timeout as error:
         raise MootcourtError("The same training is already running.") from error
     return read_card(destination)
 
 
-def _check_destination(destination: Path, replace: bool) -> None:
-    if destination.exists() and not (destination / CARD).is_file():
-        raise MootcourtError(f"{destination} exists and is not a model, so it is left alone.")
-    if destination.exists() and not replace:
-        raise MootcourtError(
-            f"The model {destination.name} exists: choose another name, or add --replace."
-        )
+def is_emptied(case: Case, rule: TextRule) -> bool:
+    return bool(hidden := case.hidden(rule)) and not normalise(blank(case.text, hidden)).text
+
+
+def _settled(plan: Plan) -> Plan:
+    """With the design and the cases that will really be used. The card tells of those left out."""
+    settings, design, notes = plan.settings, plan.design, plan.source.notes
+    if plan.start_from:
+        if design.model_fields_set:
+            raise MootcourtError("A model that is trained on keeps its design: do not give one.")
+        design = read_card(plan.start_from).design
+    elif settings.preset == "paper" and "lora_rank" not in design.model_fields_set:
+        design = design.model_copy(update={"lora_rank": 0})
+    if design.architecture == "linear" and (
+        settings.method != "natural" or plan.start_from or plan.examples
+    ):
+        raise MootcourtError("A linear model is trained naturally, and from the start.")
+
+    cases = [case for case in plan.source.cases if not is_emptied(case, notes.rule)]
+    limits = list(notes.limits)
+    if emptied := len(plan.source.cases) - len(cases):
+        limits.append(f"The text rule left nothing of {count(emptied, 'case')}, which went unused.")
+    if settings.max_cases and len(some := sample(cases, settings.max_cases)) < len(cases):
+        kind = "A smoke run: it" if settings.preset == "smoke" else "It"
+        limits.append(f"{kind} used a sample of about {settings.max_cases:,} cases of each split.")
+        cases = some
+    notes = notes.model_copy(update={"limits": tuple(limits)})
+    return replace(plan, source=Data(cases, notes, plan.source.labels), design=design.resolved())
 
 
 def _fit(
-    data: TrainingData,
-    design: Design,
-    settings: TrainingSettings,
-    folder: Path,
-    run: Path,
-    progress: Progress,
+    plan: Plan, data: TrainingData, ready: hardening.Ready, folder: Path, progress: Progress
 ) -> list[Path]:
     """Write the model and its baseline, and return their folders."""
-    if design.architecture == "linear":
+    if plan.design.architecture == "linear":
         write_linear(folder, train_linear(data, progress))
         return [folder]
-    from trainers.natural import natural_loss  # These import PyTorch.
-    from trainers.neural import train_neural
+    from trainers.neural import NeuralTraining  # Imports PyTorch.
 
-    checkpoint = run / "checkpoint.safetensors"
-    train_neural(data, design, natural_loss, settings, folder, checkpoint, progress)
+    method = hardening.method_for(plan.settings, ready)
+    training = NeuralTraining(
+        data, plan.design, method, plan.settings, plan.start_from, folder.parent
+    )
+    training.train(folder, progress)
     write_linear(folder / BASELINE, train_linear(data, progress))
     return [folder, folder / BASELINE]
 
 
-def _record_scores(
-    folders: list[Path], data: TrainingData, test: list[Case], progress: Progress
-) -> None:
+def _record_scores(folder: Path, test: list[Case], progress: Progress) -> None:
     def refuse(case: Case, error: MootcourtError) -> None:
         raise error
 
-    seen = {fingerprint(text) for text in data.train.texts}
-    for folder in folders:
-        write_seen(folder, seen)
-        if test:
-            # Scored as a user would load it, so the card speaks of the saved files.
-            model = models.load(str(folder), progress)
-            scores = tuple(evaluate(model, test, progress, refuse))
-            write_card(folder, model.card.model_copy(update={"test_scores": scores}))
-
-
-def _publish(finished: Path, destination: Path) -> None:
-    """Only renames touch the destination, so a half-written model is never listed."""
-    destination.parent.mkdir(parents=True, exist_ok=True)
-    incoming, outgoing = (destination.with_name(f".{destination.name}.{x}") for x in ("new", "old"))
-    for leftover in (incoming, outgoing):
-        shutil.rmtree(leftover, ignore_errors=True)
-    shutil.copytree(finished, incoming)
-    if destination.exists():
-        destination.rename(outgoing)
-    incoming.rename(destination)
-    shutil.rmtree(outgoing, ignore_errors=True)
+    if test:
+        # Scored as a user would load it, so the card speaks of the saved files.
+        model = models.load(str(folder), progress)
+        scores = tuple(evaluate(model, test, progress, refuse))
+        write_card(folder, model.card.model_copy(update={"test_scores": scores}))

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from core.attacks.recipes import Recipe
 from core.attacks.result import AttackResult
 from core.judgment.card import Card, Evaluation
+from core.judgment.design import Design
 from core.judgment.outcome import Outcome
 from core.text.document import WORD
 from core.text.edits import Span
@@ -15,6 +16,12 @@ SCORES_KEY = (
     "Accuracy is the share of right answers, with its 95% range. Macro-F1 also runs from 0 to 1, "
     "but gives every label the same weight. The baselines show accuracy / macro-F1."
 )
+METHOD_NAMES = {
+    "natural": "natural training",
+    "backtranslation": "back-translation",
+    "algorithm-2": "Algorithm 2",
+    "adversarial": "fast adversarial training",
+}
 STATUS_NAMES = {
     "flipped": "Flipped",
     "held": "Held against this search",
@@ -104,9 +111,12 @@ def comparison_rows(results: dict[str, AttackResult]) -> list[dict[str, str]]:
     ]
 
 
+def encoder_name(design: Design) -> str:
+    return design.encoder.replace("\\", "/").rsplit("/", 1)[-1]
+
+
 def describe_design(card: Card) -> str:
-    design = card.design
-    encoder = design.encoder.replace("\\", "/").rsplit("/", 1)[-1]
+    design, encoder = card.design, encoder_name(card.design)
     if design.architecture == "linear":
         return "A simple baseline that weighs the words and word pairs of the whole case (TF-IDF)."
     if design.architecture == "flat":
@@ -162,8 +172,10 @@ def cautions(evaluations: Sequence[Evaluation]) -> list[str]:
 
 def describe_training(card: Card) -> str:
     record = card.training
+    method = METHOD_NAMES[record.settings.get("method", "natural")]
+    start = f", starting from {record.started_from}" if record.started_from else ""
     return (
-        f"Trained on {count(record.cases, 'case')} from {card.data.name}, in "
+        f"Made by {method} on {count(record.cases, 'case')} from {card.data.name}{start}, in "
         f"{duration(record.seconds)} on {record.hardware}. Its probabilities are calibrated on "
         "separate development cases."
     )

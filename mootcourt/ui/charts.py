@@ -1,6 +1,7 @@
 """Plotly charts. Plotly reads HTML in its labels, so users' words are escaped."""
 
 from html import escape
+from itertools import cycle
 
 import numpy as np
 import plotly.graph_objects as go
@@ -8,19 +9,21 @@ import streamlit as st
 
 from core.attacks.result import AttackResult
 from core.explain.importance import Importance
+from mootcourt.services.markup import SERIES
 
 _FOR, _AGAINST, _NEUTRAL = "#e68c00", "#288cdc", "#8a8a8a"
 _TOP_WORDS = 15
 _STRETCHES = 60
 
 
-def _show(figure: go.Figure, height: int) -> None:
-    figure.update_layout(height=height, margin={"l": 0, "r": 8, "t": 8, "b": 0}, showlegend=False)
+def show(figure: go.Figure, height: int, legend: bool = False) -> None:
+    figure.update_layout(height=height, margin={"l": 0, "r": 8, "t": 8, "b": 0}, showlegend=legend)
+    figure.update_layout(legend={"orientation": "h", "y": 1, "yanchor": "bottom"})
     figure.update_xaxes(fixedrange=True).update_yaxes(fixedrange=True)
     st.plotly_chart(figure, config={"displayModeBar": False})
 
 
-def _text(words: str) -> str:
+def plain(words: str) -> str:
     return escape(words, quote=False)
 
 
@@ -35,9 +38,9 @@ def top_words(importance: Importance, unit: str) -> None:
         customdata=[index + 1 for index in indexes],
         hovertemplate="word %{customdata:,}: %{x:+.3g}<extra></extra>",
     )
-    words = [_text(document[document.words[index]][:30]) for index in indexes]
+    words = [plain(document[document.words[index]][:30]) for index in indexes]
     figure = go.Figure(bars).update_xaxes(title=f"against ← {unit} → for")
-    _show(figure.update_yaxes(tickvals=bars.y, ticktext=words, autorange="reversed"), 380)
+    show(figure.update_yaxes(tickvals=bars.y, ticktext=words, autorange="reversed"), 380)
 
 
 def overview(importance: Importance) -> None:
@@ -64,7 +67,7 @@ def overview(importance: Importance) -> None:
             shading = {"fillcolor": _NEUTRAL, "opacity": 0.2, "line_width": 0}
             figure.add_vrect(start, end, annotation_text="not read", **shading)
     figure.update_xaxes(title="position in the case, in words", range=[0, count + 1])
-    _show(figure.update_layout(barmode="overlay").update_yaxes(showticklabels=False), 170)
+    show(figure.update_layout(barmode="overlay").update_yaxes(showticklabels=False), 170)
 
 
 def trail(result: AttackResult) -> None:
@@ -73,7 +76,7 @@ def trail(result: AttackResult) -> None:
     steps = [result.before.probabilities, *(edit.probabilities for edit in result.edits)]
     line = go.Scatter(
         y=[step[label] for step in steps if step],
-        text=["no edit", *(_text(f"{e.original} → {e.replacement}") for e in result.edits)],
+        text=["no edit", *(plain(f"{e.original} → {e.replacement}") for e in result.edits)],
         mode="lines+markers",
         line_color=_FOR,
         hovertemplate="%{text}: %{y:.1%}<extra></extra>",
@@ -81,4 +84,18 @@ def trail(result: AttackResult) -> None:
     figure = go.Figure(line).update_xaxes(title="edits", dtick=1 + len(steps) // 12)
     if len(result.labels) == 2:
         figure.add_hline(0.5, line={"dash": "dot", "color": _NEUTRAL, "width": 1})
-    _show(figure.update_yaxes(tickformat=".0%", range=[0, 1.04]), 160)
+    show(figure.update_yaxes(tickformat=".0%", range=[0, 1.04]), 160)
+
+
+def curves(accuracies: dict[str, list[float]], majority: float) -> None:
+    """Each model's accuracy with 0, 1, 2, … edits allowed."""
+    figure = go.Figure()
+    for (name, curve), colour in zip(accuracies.items(), cycle(SERIES)):
+        figure.add_scatter(y=curve, name=plain(name), mode="lines", line_color=colour)
+    figure.add_hline(
+        majority,
+        line={"dash": "dot", "color": _NEUTRAL, "width": 1},
+        annotation_text="always the commonest label",
+    )
+    figure.update_xaxes(title="edits allowed").update_yaxes(tickformat=".0%", range=[0, 1])
+    show(figure.update_layout(hovermode="x unified"), 340, legend=True)

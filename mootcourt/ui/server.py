@@ -4,11 +4,18 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from urllib.parse import urlsplit
 
+import streamlit as st
 from starlette.middleware import Middleware
 from starlette.middleware.trustedhost import TrustedHostMiddleware
 
 from mootcourt.services.home import Environment
 from mootcourt.ui.tasks import stop_everything
+
+
+def is_private() -> bool:
+    """Whether only people at this machine can reach the server."""
+    is_loopback = st.get_option("server.address") in ("127.0.0.1", "localhost", "::1")
+    return is_loopback and not Environment().public_url
 
 
 def middleware() -> list[Middleware]:

@@ -18,6 +18,9 @@ from mootcourt.ui.literal import literal
 
 T = TypeVar("T")
 
+NOT_ABOUT_THE_CASE = "data: "
+"""How a slot's name begins if its work outlives a change of the case."""
+
 _WAIT_SECONDS = 1.0
 _POLL_SECONDS = 0.4
 _GRACE_SECONDS = 5.0
@@ -135,9 +138,13 @@ def forget_failures() -> None:
 
 
 def forget_tasks() -> None:
-    for task in _tasks().values():
-        task.stop()
-    _tasks().clear()
+    """All that are about the case."""
+    for slot in [slot for slot in _tasks() if not slot.startswith(NOT_ABOUT_THE_CASE)]:
+        forget(slot)
+
+
+def forget(slot: str) -> None:
+    _tasks().pop(slot).stop()
 
 
 @cache

@@ -1,4 +1,3 @@
-import contextlib
 import http.client
 import json
 import os
@@ -8,35 +7,14 @@ from pathlib import Path
 
 import psutil
 import pytest
-from playwright.sync_api import TimeoutError as PlaywrightTimeout
 from playwright.sync_api import expect
 
 from benchmarks.browser import go_to
 from mootcourt.services.samples import sample_cases
 from tests import tiny
+from tests.browser.actions import choose, download, paste
 
 HOSTILE = "Fined $500 and $2,000; *Id.* :red[x] <b>y</b> ![z](z.png) :smile: zanzibarian"
-
-
-def paste(page, text):
-    page.get_by_label("The facts of the case").fill(text)
-    page.get_by_role("button", name="Predict", exact=True).click()
-
-
-def choose(page, label, name):
-    option = page.get_by_role("option", name=name, exact=True)
-    # The list closes again if the page is still scrolling or being drawn.
-    for _ in range(5):
-        page.get_by_role("combobox", name=label).click()
-        with contextlib.suppress(PlaywrightTimeout):
-            return option.click(timeout=2000)
-    pytest.fail(f"{name} was never offered under {label}")
-
-
-def download(page, label):
-    with page.expect_download() as started:
-        page.get_by_role("button", name=label).click()
-    return Path(started.value.path()).read_text()
 
 
 def test_from_paste_to_redline_with_the_starter_model(page, browser, server):
@@ -142,3 +120,10 @@ def test_the_server_answers_this_machine_only(server):
     connection = http.client.HTTPConnection(server.url.removeprefix("http://"))
     connection.request("GET", "/", headers={"Host": "rebound.example"})
     assert connection.getresponse().status == 400
+
+
+def test_the_robustness_page_opens_with_the_starter_models(page):
+    go_to(page, "Robustness")
+    expect(page.locator(".js-plotly-plot")).to_have_count(1)
+    expect(page.locator(".mc-table").first).to_contain_text("ECHR, judgments")
+    assert "Table 5" in download(page, "report.html")

@@ -6,6 +6,7 @@ from core.attacks.grammar import takes_an
 from core.attacks.guard import ProtectedWordGuard
 from core.attacks.protected import ProtectedWords
 from core.attacks.settings import AttackSettings
+from core.attacks.substitutes import ThesaurusSource
 from core.attacks.thesaurus import Thesaurus
 from core.errors import MootcourtError
 from core.progress import ignore_progress
@@ -35,6 +36,7 @@ def editable(text):
         ("under sections 3 and 4 (see Rao v. Delta, cited above) too", "under and too"),
         ('it says "a large\nhouse" and “a “big” flat” or ‘a sum’ then', "it says and or then"),
         ("it reads: “a large house\n\n“a big flat” and the parents’ firm", "it reads and the firm"),
+        ("was charged with participation in a gang, and left", "was and left"),
         ("“never closed\nbut large", "but large"),
         (
             "the landlord’s appeals were dismissed in good\nfaith, a good sign",
@@ -62,6 +64,13 @@ def test_the_thesaurus_keeps_inflection():
     assert THESAURUS.synonyms("begun") == {"commenced", "started"}
     assert THESAURUS.synonyms("started") == {"commenced"}
     assert THESAURUS.synonyms("doctors") == {"physicians"}
+
+
+def test_a_qualified_noun_is_left_alone():
+    source = ThesaurusSource(THESAURUS)
+    assert source.substitutes(Draft(Document("paid the sum")), 2) == ["amount"]
+    assert source.substitutes(Draft(Document("the agreed sum")), 2) == []
+    assert source.substitutes(Draft(Document("his wife bought")), 2) == ["purchased"]
 
 
 def test_some_swaps_depend_on_the_next_word():

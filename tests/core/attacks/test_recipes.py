@@ -21,6 +21,7 @@ from core.progress import ignore_progress
 from core.text.document import Document
 from mootcourt.services import models, training
 from mootcourt.services.attacks import attack
+from mootcourt.services.datasets import Data
 from tests import tiny
 
 
@@ -98,16 +99,9 @@ def test_an_attack_can_aim_at_one_of_several_labels():
         for c in tiny.cases()
         if c.label == "0"
     ]
-    training.train(
-        tiny.cases() + third,
-        DataNotes(name="three"),
-        ("calm", "grave", "third"),
-        Design(architecture="linear"),
-        tiny.SETTINGS,
-        training.folder_for("three"),
-        False,
-        ignore_progress,
-    )
+    source = Data(tiny.cases() + third, DataNotes(name="three"), ("calm", "grave", "third", "none"))
+    plan = training.Plan(source, Design(architecture="linear"), tiny.SETTINGS)
+    training.train(plan, training.folder_for("three"), False, ignore_progress)
     model, document = models.load("three"), Document(tiny.text(1, 40))
     for target in ("calm", "third"):
         result = attack(model, document, AttackSettings(guard=False, target=target))

@@ -9,8 +9,6 @@ from core.datasets.cases import Case
 from core.datasets.echr import load_echr
 from core.errors import MootcourtError
 
-REAL = Path(__file__).parents[4] / "shared/data/echr.tar.xz"
-
 
 @pytest.fixture
 def corpus(tmp_path):
@@ -48,7 +46,6 @@ def test_a_wrong_path_is_named(tmp_path):
         load_echr(tmp_path / "a.zip")
 
 
-@pytest.mark.skipif(not REAL.exists(), reason="needs the ECHR corpus")
-def test_the_real_corpus_has_its_published_sizes():
-    sizes = Counter(case.split for case in load_echr(REAL) if not case.problem)
+def test_the_real_corpus_has_its_published_sizes(real_data):
+    sizes = Counter(case.split for case in load_echr(real_data / "echr.tar.xz") if not case.problem)
     assert (sizes["train"], sizes["dev"]) == (7100, 1380)

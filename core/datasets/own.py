@@ -1,0 +1,142 @@
+"""A user's own corpus: a table of cases, or documents and a sheet of their labels.
+
+Nothing is dropped in silence: whatever cannot be used comes back as a case with its `problem`.
+"""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from core.datasets.cases import Case
+from core.datasets.matching import FileIndex
+from core.datasets.settings import LabelSettings
+from core.datasets.sheet import Row, columns_of, heading
+from core.datasets.table import case_of, label_of
+from core.errors import MootcourtError
+from core.progress import Progress
+from core.text.archives import Member
+from core.text.readers import read_document
+
+_MOST_LABELS = 200
+
+
+def require_column(rows: Sequence[Row], column: str) -> None:
+    if not (columns := columns_of(rows)):
+        raise MootcourtError("The table has no rows under its headings.")
+    if heading(column) not in map(heading, columns):
+        raise MootcourtError(f"There is no column “{column}”; choose from: {', '.join(columns)}.")
+
+
+def label_counts(rows: Sequence[Row], column: str) -> Counter[str]:
+    """Each value in its commonest spelling: letter case and spacing do not make a new label."""
+    spellings: dict[str, Counter[str]] = defaultdict(Counter)
+    for row in rows:
+        if label := label_of(row[column]):
+            spellings[heading(label)][" ".join(label.split())] += 1
+    return Counter({found.most_common(1)[0][0]: found.total() for found in spellings.values()})
+
+
+class _Labeller:
+    def __init__(self, rows: Sequence[Row], settings: LabelSettings) -> None:
+        require_column(rows, settings.label_column)
+        self._column = settings.label_column
+        self._names = {heading(name): name for name in label_counts(rows, self._column)}
+        for value in [*settings.drop, *(old for old, _ in settings.merge)]:
+            if heading(value) not in self._names:
+                raise MootcourtError(f"No case has the value “{value}” under “{self._column}”.")
+        self._dropped = set(map(heading, settings.drop))
+        spelling = dict(self._names)
+        for old, new in settings.merge:
+            self._names[heading(old)] = spelling.setdefault(heading(new), new.strip())
+        kept = {name for value, name in self._names.items() if value not in self._dropped}
+        if len(kept) > _MOST_LABELS:
+            raise MootcourtError(
+                f"“{self._column}” has {len(kept):,} different values, beyond the limit of "
+                f"{_MOST_LABELS} labels: choose another column."
+            )
+
+    def label(self, case: Case, row: Row) -> Case:
+        written = label_of(row[self._column])
+        label, problem = self._names.get(heading(written)), None
+        if heading(written) in self._dropped:
+            problem = f"Its label, “{written}”, was dropped."
+        elif not label:
+            problem = "It has no label."
+        # What the sheet's own "label" column said is kept where it is not the label.
+        is_replaced = case.label and heading(case.label) != heading(label)
+        others = case.other_columns | ({"input_label": row["label"]} if is_replaced else {})
+        return replace(case, label=label, problem=case.problem or problem, other_columns=others)
+
+
+def table_cases(
+    rows: Sequence[Row], settings: LabelSettings, progress: Progress
+) -> Iterator[tuple[Case, Row]]:
+    labeller = _Labeller(rows, settings)
+    for done, row in enumerate(rows):
+        progress("Reading cases", done, len(rows))
+        yield labeller.label(case_of(row, settings.text_column), row), row
+
+
+def best_file_column(rows: Sequence[Row], members: Sequence[Member]) -> str:
+    index = FileIndex(members)
+    matched = {
+        column: len({found[0].name for row in rows if (found := index.find(row[column]))})
+        for column in columns_of(rows)
+    }
+    best = [column for column, count in matched.items() if count == max(matched.values())]
+    if not best or not matched[best[0]]:
+        raise MootcourtError("No column of the sheet holds the names of these documents.")
+    named = [column for column in best if re.search("file|doc", column, re.IGNORECASE)] or best
+    pairings = {tuple(tuple(m.name for m in index.find(r[c])) for r in rows) for c in named}
+    if len(pairings) > 1:
+        raise MootcourtError(f"Choose the column of file names among: {', '.join(named)}.")
+    return named[0]
+
+
+def document_cases(
+    rows: Sequence[Row], members: Sequence[Member], settings: LabelSettings, progress: Progress
+) -> Iterator[tuple[Case, Row]]:
+    """One document is in memory at a time."""
+    labeller, index = _Labeller(rows, settings), FileIndex(members)
+    column = settings.file_column or best_file_column(rows, members)
+    require_column(rows, column)
+    claims: dict[str, list[tuple[Case, Row]]] = defaultdict(list)
+    for row in rows:
+        found = index.find(row[column])
+        named = replace(case_of(row), id=row[column] or f"row {row.number}", problem=row.problem)
+        case = labeller.label(named, row)
+        if row["id"] and heading(column) != "id":
+            case = replace(case, other_columns=case.other_columns | {"input_id": row["id"]})
+        if len(found) == 1:
+            claims[found[0].name].append((case, row))
+        else:
+            names = ", ".join(member.name for member in found[:3])
+            problem = (
+                f"Several documents have this name: {names}."
+                if found
+                else "No document has this name."
+            )
+            yield replace(case, problem=problem), row
+
+    # In the archive's own order, which is the only quick way through a compressed tar.
+    for done, member in enumerate(members):
+        progress("Reading documents", done, len(members))
+        if member.name not in claims:
+            yield Case(member.name, "", problem="No row of the sheet names it."), Row(0, {})
+        elif len({case.label for case, _ in claims[member.name]}) > 1:
+            for case, row in claims[member.name]:
+                yield replace(case, problem="Several rows name it, with different labels."), row
+        else:
+            (case, row), *repeats = claims[member.name]
+            yield (case if case.problem else _with_text(case, member)), row
+            for case, row in repeats:
+                yield replace(case, problem="An earlier row names the same document."), row
+
+
+def _with_text(case: Case, member: Member) -> Case:
+    try:
+        text, remark = read_document(member.load())
+    except MootcourtError as error:
+        return replace(case, problem=str(error))
+    return replace(case, text=text, remark=remark)

@@ -1,0 +1,1 @@
+"""How well models stand up to attack, set beside the judgment paper's five tables."""

@@ -1,0 +1,79 @@
+"""A robustness report's figures. docs/formats.md describes its JSON."""
+
+from typing import Self
+
+from pydantic import BaseModel
+
+from core.errors import MootcourtError
+from core.estimate import Estimate
+from core.robustness.settings import ReportSettings
+
+FORMAT_VERSION = 1
+ALL_CASES = "all cases"
+MAJORITY = "The commonest label"
+
+
+class Score(BaseModel, frozen=True):
+    """The mean over seeds. Intervals are 95%, over cases."""
+
+    cases: int
+    accuracy: Estimate
+    macro_f1: float
+    recalls: dict[str, float]
+    accuracy_gain: Estimate | None = None
+    """Over the naturally trained model of the same design, paired by case."""
+    macro_f1_gain: Estimate | None = None
+
+
+class BlackBoxCheck(BaseModel, frozen=True):
+    """Of the attacks on the same cases, how many the model survived. Seeds count separately."""
+
+    attacks: int
+    survived_guided: int
+    survived_black_box: int
+    survived_both: int
+
+    @property
+    def hides_gradients(self) -> bool:
+        return self.survived_black_box < self.survived_guided
+
+
+class Line(BaseModel, frozen=True):
+    """One kind of model on one data set's test cases, or on a subset of them."""
+
+    data: str
+    subset: str
+    model: str
+    counterpart: str | None = None
+    method: str | None = None
+    """None for a baseline."""
+    seeds: int = 1
+    is_smoke_run: bool = False
+    made: str = ""
+    """On how many cases, on what hardware and in what time."""
+    clean: Score
+    fresh: Score | None = None
+    """Under an attack on this model itself."""
+    replayed: Score | None = None
+    """On the texts that the attack on the natural model made."""
+    curve: list[float] = []
+    """Accuracy under the fresh attack with 0, 1, 2, … edits allowed."""
+    black_box: BlackBoxCheck | None = None
+
+
+class Report(BaseModel, frozen=True):
+    format_version: int = FORMAT_VERSION
+    mootcourt: str
+    settings: ReportSettings
+    lines: list[Line]
+    failures: list[str] = []
+
+    @classmethod
+    def parse(cls, content: bytes) -> Self:
+        try:
+            report = cls.model_validate_json(content)
+        except ValueError as error:
+            raise MootcourtError("The report is damaged, or needs a newer mootcourt.") from error
+        if report.format_version > FORMAT_VERSION:
+            raise MootcourtError("The report needs a newer mootcourt.")
+        return report

@@ -1,0 +1,43 @@
+"""What a user can set for a robustness report."""
+
+from typing import Any, Literal
+
+from pydantic import BaseModel, Field, field_validator
+
+from core.attacks.settings import AttackSettings
+
+Method = Literal["natural", "backtranslation", "algorithm-2", "adversarial"]
+
+
+class ReportSettings(BaseModel, frozen=True, extra="forbid"):
+    encoders: tuple[str, ...] = Field(("minilm",), description="Encoders, separated by commas.")
+    architectures: tuple[Literal["hierarchical", "flat"], ...] = Field(
+        ("hierarchical",), description="hierarchical, flat or both."
+    )
+    methods: tuple[Method, ...] = Field(
+        ("natural", "adversarial"),
+        description="Any of natural, backtranslation, algorithm-2 and adversarial.",
+    )
+    seeds: tuple[int, ...] = Field((0,), description="Each model is trained once with each seed.")
+    cases: int = Field(300, ge=1, description="Test cases that are attacked.")
+    black_box_cases: int = Field(
+        20, ge=0, description="Of those, how many are also attacked without gradients."
+    )
+    max_edits: int = Field(50, ge=1, description="The most words that an attack may change.")
+
+    @field_validator("encoders", "architectures", "methods", "seeds", mode="before")
+    @classmethod
+    def _split_at_commas(cls, entries: Any) -> list[str]:
+        parts = (part.strip() for entry in entries for part in str(entry).split(","))
+        return list(dict.fromkeys(filter(None, parts)))
+
+    def attack(self, recipe: str) -> AttackSettings:
+        """Unguarded, and never giving up early: either would flatter a model."""
+        return AttackSettings(
+            recipe=recipe,
+            guard=False,
+            max_edits=self.max_edits,
+            patience=0,
+            substitutes=20,
+            min_cosine=0.7,
+        )

@@ -1,0 +1,109 @@
+"""The training method that some settings name, with the attack or the examples that it needs."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from core.attacks.attack import run_attack
+from core.attacks.recipes import Recipe
+from core.attacks.settings import AttackSettings
+from core.datasets.cases import Case, letters_digest, select
+from core.datasets.sheet import Row, read_rows
+from core.datasets.table import label_of
+from core.errors import MootcourtError
+from core.judgment.card import label_index
+from core.judgment.protocol import Classifier
+from core.progress import Progress
+from core.text.document import Document
+from core.text.edits import Edit, apply_edits
+from core.text.files import load
+from mootcourt.services.attack_parts import constraints_for, source_for
+from mootcourt.services.datasets import Data
+from mootcourt.services.home import home
+from trainers.settings import TrainingSettings
+
+if TYPE_CHECKING:
+    from trainers.method import Method
+
+Ready = list[tuple[str, int]]
+
+
+@dataclass(frozen=True)
+class _Attack:
+    recipe: Recipe
+    settings: AttackSettings
+
+    def __call__(self, model: Classifier, text: str, label: int, progress: Progress) -> str:
+        """As in Algorithm 1, the best attempt is the example whether or not it flips."""
+        recipe, settings = self.recipe, self.settings
+        parts = source_for(recipe, settings, progress), constraints_for(recipe, settings, progress)
+        return run_attack(
+            model, Document(text), label, recipe, *parts, settings, progress
+        ).adversarial_text
+
+
+def method_for(settings: TrainingSettings, ready: Ready) -> "Method":
+    # These import PyTorch.
+    from trainers.adversarial import Adversarial
+    from trainers.augmented import Augmented, ByAttack
+    from trainers.backtranslation import ByTranslation
+    from trainers.natural import Natural
+
+    if settings.method == "algorithm-2":
+        attack = AttackSettings(recipe=settings.recipe, guard=False, seed=settings.seed)
+        if not isinstance(recipe := attack.resolve(), Recipe):
+            raise MootcourtError("Training takes mootcourt's own recipes, not TextAttack's.")
+        return Augmented(None if ready else ByAttack(_Attack(recipe, attack)), ready)
+    if ready:
+        raise MootcourtError("A file of adversarial examples needs the method algorithm-2.")
+    if settings.method == "backtranslation":
+        return Augmented(ByTranslation(home() / "translations.sqlite"))
+    return Adversarial() if settings.method == "adversarial" else Natural()
+
+
+def read_examples(file: Path, source: Data, labels: Sequence[str]) -> Ready:
+    """A campaign's flips, or a table's rows. None may come from a case that scores the model."""
+    held_out = [case for case in source.cases if case.split in ("dev", "test")]
+    training = {letters_digest(c.text) for c in source.cases if c.split not in ("dev", "test")}
+    digests, ids = {letters_digest(c.text) for c in held_out} - training, {c.id for c in held_out}
+    examples, rule = [], source.notes.rule
+    for row in read_rows(load(file), "text"):
+        if row["status"] not in ("", "flipped"):
+            continue
+        text = str(row.raw("adversarial_text") or row.raw("text") or "")
+        name, label = (
+            row["id"] or f"in row {row.number}",
+            row["true_label"] or label_of(row["label"]),
+        )
+        original = _original(row, text)
+        if letters_digest(original or text) in digests or (original is None and row["id"] in ids):
+            raise MootcourtError(
+                f"The example {name} comes from a development or test case, and training on it "
+                "would inflate the model's scores: attack the training split instead."
+            )
+        try:
+            (case,) = select([Case(name, text, label or None, problem=row.problem)], rule)
+            names = row.raw("labels") if row["true_label"] else None
+            label = names[int(label)] if isinstance(names, list) else case.required_label()
+            examples.append((case.given(rule), label_index(labels, label)))
+        except MootcourtError as error:
+            raise MootcourtError(f"The example {name} cannot be trained on. {error}") from error
+    if not examples:
+        raise MootcourtError(f"{file.name} holds no adversarial example.")
+    return examples
+
+
+def _original(row: Row, text: str) -> str | None:
+    """The case that an attack's result was made from, by undoing its edits."""
+    edits, undone, shift = row.raw("edits"), [], 0
+    if not isinstance(edits, list):
+        return None
+    try:
+        for edit in sorted(edits, key=lambda edit: edit["start"]):
+            start = edit["start"] + shift
+            undone.append(Edit(start, start + len(edit["replacement"]), edit["original"]))
+            shift += len(edit["replacement"]) - len(edit["original"])
+        return apply_edits(text, undone)
+    except (KeyError, TypeError, ValueError):
+        return None

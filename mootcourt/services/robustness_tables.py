@@ -1,0 +1,169 @@
+"""A robustness report as the paper's five tables, and as sentences."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import chain
+
+from core.estimate import Estimate
+from core.robustness import paper
+from core.robustness.report import ALL_CASES, MAJORITY, Line, Report, Score
+from mootcourt.services.wording import METHOD_NAMES, count
+
+NOT_RUN = "not run"
+_HARDENED = ("algorithm-2", "adversarial")
+# Each table's title, its methods (None for the baselines), and whether it is under attack.
+_TABLES: dict[int, tuple[str, tuple[str | None, ...], bool]] = {
+    1: ("Natural training, on the cases as they are", ("natural", None), False),
+    2: ("Natural training, under attack", ("natural", None), True),
+    3: ("Back-translation, under attack", ("backtranslation",), True),
+    4: ("Adversarial training, on the cases as they are", _HARDENED, False),
+    5: ("Adversarial training, under attack", _HARDENED, True),
+}
+
+
+@dataclass(frozen=True)
+class Table:
+    number: int
+    title: str
+    rows: list[dict[str, str]]
+    """What was measured."""
+    grid: list[dict[str, str]]
+    """The paper's own table, with our figure in each cell that was run."""
+
+
+def name_of(line: Line) -> str:
+    remarks = [METHOD_NAMES[line.method]] if line.method else []
+    remarks += ["smoke run"] * line.is_smoke_run + [f"{line.seeds} seeds"] * (line.seeds > 1)
+    return f"{line.model} ({', '.join(remarks)})" if remarks else line.model
+
+
+def tables(report: Report) -> list[Table]:
+    found = []
+    for number, (title, methods, is_attacked) in _TABLES.items():
+        scored = [
+            (line, score)
+            for line in report.lines
+            if line.method in methods and (score := line.fresh if is_attacked else line.clean)
+        ]
+        rows = [_row(number, line, score, is_attacked) for line, score in scored]
+        found.append(Table(number, title, rows, _grid(number, scored)))
+    return found
+
+
+def claimed(line: Line, is_attacked: bool) -> float | None:
+    """The paper's accuracy for such a model."""
+    for number, (_, methods, attacked) in _TABLES.items():
+        if line.method in methods and attacked == is_attacked and line.subset == ALL_CASES:
+            return paper.accuracy(number, line.counterpart, line.data)
+    return None
+
+
+def _shown(estimate: Estimate | None, sign: str = "") -> str:
+    if estimate is None:
+        return NOT_RUN
+    return f"{estimate.value:{sign}.3f} ({estimate.low:{sign}.2f} to {estimate.high:{sign}.2f})"
+
+
+def _row(number: int, line: Line, score: Score, is_attacked: bool) -> dict[str, str]:
+    theirs = claimed(line, is_attacked)
+    row = {
+        "Test cases": f"{line.data}, {line.subset} ({score.cases:,})",
+        "Model": name_of(line),
+        "Accuracy": _shown(score.accuracy),
+        "The paper": "" if theirs is None else f"{theirs:.3f}",
+        "Macro-F1": f"{score.macro_f1:.3f}",
+        "Recall": _recalls(score),
+    }
+    if number > 2:
+        row["Accuracy over natural"] = _shown(score.accuracy_gain, "+")
+        row["Macro-F1 over natural"] = _shown(score.macro_f1_gain, "+")
+    if number > 2 and is_attacked:
+        row["Replayed examples only"] = _shown(line.replayed.accuracy if line.replayed else None)
+    return row
+
+
+def _recalls(score: Score) -> str:
+    if len(score.recalls) > 3:
+        return f"{min(score.recalls.values()):.2f} to {max(score.recalls.values()):.2f}"
+    return "; ".join(f"{label} {recall:.2f}" for label, recall in score.recalls.items())
+
+
+def _grid(number: int, scored: list[tuple[Line, Score]]) -> list[dict[str, str]]:
+    def cell(model: str, data: str) -> str:
+        ours = [
+            f"{score.accuracy.value:.3f}{' smoke run' * line.is_smoke_run}"
+            for line, score in scored
+            if (line.counterpart, line.data, line.subset) == (model, data, ALL_CASES)
+        ]
+        return f"{' / '.join(ours) or NOT_RUN} (paper: {paper.accuracy(number, model, data):.3f})"
+
+    return [
+        {"Model": model} | {data: cell(model, data) for data in paper.DATA_SETS}
+        for model in paper.MODELS
+    ]
+
+
+def method_note(report: Report) -> str:
+    return (
+        f"Each model is attacked afresh, with up to {count(report.settings.max_edits, 'edit')} "
+        "from 20 synonyms a word at cosine ≥ 0.7, no legal guard and no early stop. Many such "
+        "edits change the meaning, and a stronger attack may do better. Replayed examples were "
+        "made against the natural model; they flatter a hardened one. Ranges are 95%, over cases. "
+        "The paper used larger encoders and whole test splits, and does not say which kind of "
+        "example it counts."
+    )
+
+
+def curves(report: Report) -> dict[str, list[Line]]:
+    """By data set, the lines that have one."""
+    found = defaultdict(list)
+    for line in report.lines:
+        if line.curve and line.subset == ALL_CASES:
+            found[line.data].append(line)
+    return found
+
+
+def majority(report: Report, data: str) -> float:
+    """The share of the commonest label among the attacked cases."""
+    return next(
+        line.fresh.accuracy.value
+        for line in report.lines
+        if (line.data, line.subset, line.model) == (data, ALL_CASES, MAJORITY) and line.fresh
+    )
+
+
+def cautions(report: Report) -> Iterator[str]:
+    """What a reader of the tables might otherwise miss."""
+    for line in chain(*curves(report).values()):
+        name, floor = f"{line.data}, {name_of(line)}", majority(report, line.data)
+        if line.black_box and line.black_box.hides_gradients:
+            yield (
+                f"{name}: an attack without gradients did better than the guided one, so its "
+                "accuracy under attack is overstated."
+            )
+        if line.method in _HARDENED and line.curve[-1] <= floor:
+            yield (
+                f"{name}: under attack, always giving the commonest answer is at least as "
+                f"accurate ({floor:.3f})."
+            )
+    yield from (f"Not trained. {failure}" for failure in report.failures)
+
+
+def model_rows(report: Report) -> list[dict[str, str]]:
+    """How each model was made, and its black-box check."""
+    return [
+        {
+            "Data": line.data,
+            "Model": name_of(line),
+            "Trained on": line.made,
+            "Survived: guided / black-box / both": (
+                f"{check.survived_guided} / {check.survived_black_box} / {check.survived_both} "
+                f"of {check.attacks}"
+                if (check := line.black_box)
+                else NOT_RUN
+            ),
+        }
+        for line in report.lines
+        if line.method and line.subset == ALL_CASES
+    ]

@@ -1,0 +1,40 @@
+"""Named folders in the home folder, which appear whole or not at all."""
+
+import re
+import shutil
+from pathlib import Path
+
+from core.errors import MootcourtError
+
+
+def is_name(name: str) -> bool:
+    return bool(re.fullmatch(r"[A-Za-z0-9][\w.-]{0,63}", name, re.ASCII))
+
+
+def check_name(name: str, kind: str) -> str:
+    if not is_name(name):
+        raise MootcourtError(f"A {kind}'s name has up to 64 letters, digits, dots and dashes.")
+    return name
+
+
+def check_free(destination: Path, marker: str, kind: str, replace: bool) -> None:
+    """`marker` is the file that every folder of this kind has."""
+    if destination.exists() and not (destination / marker).is_file():
+        raise MootcourtError(f"{destination} exists and is not a {kind}, so it is left alone.")
+    if destination.exists() and not replace:
+        raise MootcourtError(
+            f"The {kind} {destination.name} exists: choose another name, or add --replace."
+        )
+
+
+def publish(finished: Path, destination: Path) -> None:
+    """Only renames touch the destination, so a half-written folder is never listed."""
+    destination.parent.mkdir(parents=True, exist_ok=True)
+    incoming, outgoing = (destination.with_name(f".{destination.name}.{x}") for x in ("new", "old"))
+    for leftover in (incoming, outgoing):
+        shutil.rmtree(leftover, ignore_errors=True)
+    shutil.move(finished, incoming)
+    if destination.exists():
+        destination.rename(outgoing)
+    incoming.rename(destination)
+    shutil.rmtree(outgoing, ignore_errors=True)

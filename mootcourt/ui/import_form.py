@@ -1,0 +1,173 @@
+"""From a user's files, or a public corpus, to a data set."""
+
+from collections import Counter
+from collections.abc import Callable
+from functools import partial
+
+import streamlit as st
+from pydantic import ValidationError
+
+from core.datasets.cases import DataNotes
+from core.datasets.corpora import CORPORA
+from core.datasets.folder import Description
+from core.datasets.own import label_counts
+from core.datasets.settings import LabelSettings, SplitSettings
+from core.datasets.sheet import TABLE_SUFFIXES, Row, columns_of, heading, read_rows
+from core.errors import MootcourtError
+from core.progress import Progress
+from core.text.readers import DOCUMENT_SUFFIXES
+from mootcourt.services import dataset_import, datasets
+from mootcourt.ui import tasks
+from mootcourt.ui.inputs import uploaded
+from mootcourt.ui.literal import literal
+
+_SLOT = f"{tasks.NOT_ABOUT_THE_CASE}import"
+_MOST_VALUES_SHOWN = 60
+_LEAVE_OUT = "(leave these cases out)"
+_METHODS = {
+    "random": "At random, keeping each label's share",
+    "given": "As a column says (train, dev, test)",
+    "date": "By date, testing on the latest cases",
+    "group": "At random, keeping each group together",
+}
+
+
+def follow_import() -> str | None:
+    """Show the import that is under way. Gives the data set's name once, when it is made."""
+    task = tasks.find(_SLOT, "import")
+    if task and not task.future.done():
+        tasks.follow(task, stoppable=True)
+    elif task:
+        tasks.forget(_SLOT)
+        name: str | None = task.future.result()
+        return name
+    return None
+
+
+def _start(name: str, make: Callable[[Progress], Description]) -> None:
+    if name in datasets.names():
+        raise MootcourtError(f"There is a data set called {name} already.")
+    tasks.start(_SLOT, "import", lambda task: make(task.progress) and name)
+    st.rerun()
+
+
+def show_corpora() -> None:
+    for name, corpus in CORPORA.items():
+        notes = corpus.notes
+        with st.container(border=True, horizontal=True, vertical_alignment="center"):
+            st.markdown(
+                f"**{notes.name}.** {notes.description}  \n:small[{notes.credit} {notes.terms}]",
+                width="stretch",
+            )
+            if st.button(f"Download {notes.name}", disabled=name in datasets.names()):
+                _start(name, partial(dataset_import.import_corpus, name, name, None, False))
+
+
+def show_own_form() -> None:
+    left, right = st.columns(2)
+    table = left.file_uploader(
+        "The coding sheet: a row a case, with its label", list(TABLE_SUFFIXES), key="sheet"
+    )
+    documents = right.file_uploader(
+        "The decisions, best as one ZIP (not needed if the sheet holds the texts)",
+        ["zip", *DOCUMENT_SUFFIXES],
+        accept_multiple_files=True,
+    )
+    if not table:
+        return
+    sheet = uploaded(table)
+    rows = tasks.result_of(
+        f"{tasks.NOT_ABOUT_THE_CASE}sheet", table.file_id, lambda _: read_rows(sheet)
+    )
+    if rows is None:
+        return
+    if not rows:
+        raise MootcourtError(f"{table.name} has no rows under its headings.")
+    labelling = _labelling_input(rows, has_documents=bool(documents))
+    if not labelling:
+        return
+    splitting = _splitting_input(columns_of(rows))
+    left, right = st.columns(2)
+    name = left.text_input("A name for the data set", placeholder="appeals-2020").strip()
+    question = right.text_input("What the label answers", placeholder="Was the appeal allowed?")
+    if st.button("Make the data set", type="primary"):
+        try:
+            settings = SplitSettings.model_validate(splitting)
+        except ValidationError as error:
+            cause = error.errors()[0]["msg"].removeprefix("Value error, ")
+            raise MootcourtError(f"{cause.capitalize()}.") from error
+        datasets.folder_for(name)
+        notes = DataNotes(name=name).model_copy(update={"question": question} if question else {})
+        files = list(map(uploaded, documents))
+        _start(
+            name,
+            partial(dataset_import.import_own, notes, sheet, files, labelling, settings, False),
+        )
+
+
+def _column_input(
+    label: str, columns: list[str], usual: str, empty: str = "Choose a column"
+) -> str | None:
+    index = next((i for i, column in enumerate(columns) if heading(column) == usual), None)
+    return st.selectbox(label, columns, index, placeholder=empty)
+
+
+def _labelling_input(rows: list[Row], has_documents: bool) -> LabelSettings | None:
+    columns, (left, right) = columns_of(rows), st.columns(2)
+    with left:
+        label_column = _column_input("The column of labels", columns, "label")
+    with right:
+        if has_documents:
+            source = {
+                "file_column": _column_input(
+                    "The column of file names", columns, "", "Whichever matches best"
+                )
+            }
+        elif text_column := _column_input(
+            "The column of texts", columns, "text", "Choose one, or add the decisions above"
+        ):
+            source = {"text_column": text_column}
+        else:
+            return None
+    if not label_column:
+        return None
+    targets = _targets_input(label_counts(rows, label_column), label_column)
+    merge = [(old, new) for old, new in targets.items() if new not in (old, _LEAVE_OUT)]
+    drop = [old for old, new in targets.items() if new == _LEAVE_OUT]
+    return LabelSettings.model_validate(
+        source | {"label_column": label_column, "merge": merge, "drop": drop}
+    )
+
+
+def _targets_input(counts: Counter[str], column: str) -> dict[str, str]:
+    """What each value of the label column becomes."""
+    if len(counts) > _MOST_VALUES_SHOWN:
+        st.warning(f"This column has {len(counts):,} different values. Is it the label?")
+        return {}
+    st.caption("Each value can keep its name, join another, take a new one that you type, or go.")
+    cells, targets = st.columns(3), {}
+    for place, (value, number) in enumerate(counts.most_common()):
+        targets[value] = cells[place % 3].selectbox(
+            literal(f"“{value}” ({number:,}) becomes"),
+            [value, *(other for other in counts if other != value), _LEAVE_OUT],
+            accept_new_options=True,
+            key=f"label {column} {value}",
+        )
+    return targets
+
+
+def _splitting_input(columns: list[str]) -> dict[str, object]:
+    has_splits = "split" in map(heading, columns)
+    method_cell, column_cell, dev_cell, test_cell = st.columns([3, 3, 1.5, 1.5])
+    method = method_cell.selectbox(
+        "Divide the cases", list(_METHODS), int(has_splits), format_func=_METHODS.__getitem__
+    )
+    chosen: dict[str, object] = {"split_by": method}
+    if method != "random":
+        with column_cell:
+            usual = "split" if method == "given" else method
+            chosen["split_column"] = _column_input(f"The column of {usual}s", columns, usual)
+    if method != "given":
+        chosen["dev_share"] = dev_cell.number_input("Development, %", 0, 90, 15) / 100
+        chosen["test_share"] = test_cell.number_input("Test, %", 0, 90, 15) / 100
+    return chosen

@@ -1,0 +1,55 @@
+"""Predictions for a table of cases, or for several documents."""
+
+from collections import Counter
+from functools import partial
+from typing import Any
+
+import streamlit as st
+
+from core.datasets.sheet import TABLE_SUFFIXES
+from core.text.files import File
+from core.text.readers import DOCUMENT_SUFFIXES
+from mootcourt.services import datasets, models, predictions
+from mootcourt.services.spreadsheets import csv_bytes
+from mootcourt.services.wording import count
+from mootcourt.ui import tasks
+from mootcourt.ui.inputs import model_input, uploaded
+from mootcourt.ui.literal import literal
+
+Rows = list[dict[str, Any]]
+
+
+def show_many_cases() -> None:
+    uploads = st.file_uploader(
+        "A table with a column headed “text”, or several documents",
+        [*TABLE_SUFFIXES, *DOCUMENT_SUFFIXES],
+        accept_multiple_files=True,
+    )
+    with st.container(width=300):
+        name = model_input()
+    if not uploads:
+        return
+    key = name, *(upload.file_id for upload in uploads)
+    work = partial(_predict, name, list(map(uploaded, uploads)))
+    if rows := tasks.result_of(f"{tasks.NOT_ABOUT_THE_CASE}predictions", key, work):
+        answers = Counter(row.get("prediction", "could not be read") for row in rows)
+        tally = ", ".join(f"{number:,} {answer}" for answer, number in answers.most_common())
+        with st.container(horizontal=True, vertical_alignment="center"):
+            st.download_button(
+                "Download the predictions (CSV)",
+                lambda: csv_bytes(rows),
+                "predictions.csv",
+                type="primary",
+                icon=":material/download:",
+                on_click="ignore",
+            )
+            st.markdown(literal(f"{count(len(rows), 'case')}: {tally}."))
+        columns = dict.fromkeys(name for row in rows for name in row)
+        filled = [name for name in columns if any(row.get(name) not in (None, "") for row in rows)]
+        st.dataframe([{name: row.get(name) for name in filled} for row in rows], placeholder="")
+
+
+def _predict(name: str, files: list[File], task: tasks.Task[Rows]) -> Rows:
+    task.progress("Reading the files", 0, 1)
+    cases = datasets.cases_in(files)
+    return predictions.prediction_rows(models.load(name, task.progress), cases, task.progress)

@@ -1,0 +1,41 @@
+"""How much accuracy survives an attack, before and after hardening."""
+
+import streamlit as st
+
+from core.robustness.report import Report
+from mootcourt.services import reports, robustness_tables
+from mootcourt.services.markup import parts
+from mootcourt.ui import charts
+from mootcourt.ui.literal import literal
+from mootcourt.ui.server import is_private
+
+st.title("How much accuracy survives an attack?", anchor=False)
+files = reports.report_files()
+choices = list(files) if is_private() else [reports.STARTER_REPORT]
+choice = st.selectbox("Report", choices, width=400) if len(choices) > 1 else choices[0]
+report = Report.parse(files[choice].read_bytes())
+
+for caution in robustness_tables.cautions(report):
+    st.warning(literal(caution), icon=":material/warning:")
+for data, lines in robustness_tables.curves(report).items():
+    st.subheader(literal(f"{data}: accuracy by the edits allowed"), anchor=False)
+    floor = robustness_tables.majority(report, data)
+    charts.curves({robustness_tables.name_of(line): line.curve for line in lines}, floor)
+st.caption(robustness_tables.method_note(report))
+
+for table in robustness_tables.tables(report):
+    st.subheader(f"Table {table.number}. {table.title}", anchor=False)
+    if table.rows:
+        st.html(parts.table(table.rows))
+    with st.expander(
+        "Beside all of the paper's table" if table.rows else "Not run. The paper's table"
+    ):
+        st.html(parts.table(table.grid))
+if rows := robustness_tables.model_rows(report):
+    st.subheader("The models", anchor=False)
+    st.html(parts.table(rows))
+    st.caption("If a model survives fewer attacks without gradients than with, it only hides them.")
+
+with st.container(horizontal=True):
+    for name, content in reports.exports(report).items():
+        st.download_button(name, content, name, icon=":material/download:", on_click="ignore")

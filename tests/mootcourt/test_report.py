@@ -1,0 +1,45 @@
+import csv
+
+import pytest
+
+from core.robustness.report import Report
+from mootcourt.services import attacks, reports, training
+from tests import tiny
+
+
+def test_a_grid_gives_the_five_tables_and_resumes(run, table, bert, monkeypatch):
+    command = [
+        "report", table, "--name", "grid", "--encoders", bert, "--methods", "natural,adversarial",
+        "--chunk-tokens", 40, "--overlap", 8, "--epochs", 4, "--natural-epochs", 3, "--gamma", 0.2,
+        "--learning-rate", 3e-3, "--head-learning-rate", 1e-2, "--cases", 6, "--black-box-cases", 1,
+        "--max-edits", 5,
+    ]  # fmt: skip
+    first = run(*command)
+    assert first.code == 0
+    assert "Table 3. Back-translation, under attack: not run." in first.out
+    folder = reports.folder_for("grid")
+    natural, hardened, linear, majority = Report.parse((folder / "report.json").read_bytes()).lines[
+        :4
+    ]
+    assert (natural.clean.cases, natural.fresh.cases, natural.replayed) == (20, 6, None)
+    assert (hardened.replayed.cases, hardened.black_box.attacks, len(hardened.curve)) == (6, 1, 6)
+    assert hardened.fresh.accuracy_gain.value == pytest.approx(
+        hardened.curve[-1] - natural.curve[-1]
+    )
+    assert (linear.model, majority.clean.accuracy.value) == ("TF-IDF baseline", 0.5)
+    with (folder / "tables.csv").open(encoding="utf-8-sig") as file:
+        assert sum(row["subset"] == "all cases" for row in csv.DictReader(file)) == 9
+
+    monkeypatch.delattr(training, "train")
+    monkeypatch.delattr(attacks, "attack")
+    assert run(*command).out == first.out
+
+
+def test_trained_models_are_measured_and_a_failed_cell_is_reported(run, table, tmp_path):
+    few = ["--cases", 2, "--black-box-cases", 0]
+    measured = run("report", table, "--models", "tiny", "--output", tmp_path / "a", *few)
+    assert "H-BERT on bert" in measured.out
+    assert tiny.LABELS[1] in (tmp_path / "a/report.html").read_text()
+    failed = run("report", table, "--encoders", tmp_path, "--output", tmp_path / "b", *few)
+    assert (failed.code, failed.err.count("Not trained.")) == (1, 2)
+    assert "other files" in run("report", table, "--output", tmp_path, *few).err

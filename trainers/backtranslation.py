@@ -1,0 +1,98 @@
+"""Rewording by translation into French and back, a sentence at a time, so a long case survives."""
+
+import hashlib
+import sqlite3
+from collections.abc import Iterator, Sequence
+from contextlib import closing
+from dataclasses import dataclass
+from pathlib import Path
+
+import torch
+from transformers import AutoModelForSeq2SeqLM, AutoTokenizer
+
+from core.errors import MootcourtError
+from core.judgment.hub import pretrained_folder
+from core.text.edits import apply_edits
+from core.text.sentences import sentences
+from trainers.method import Example, Run
+
+_SENTENCES_A_BATCH = 32
+# A round trip that changes a sentence's length by more than this has lost or invented something.
+_MOST_GROWTH = 1.5
+
+
+class Translator:
+    def __init__(self, source: str, languages: str, run: Run) -> None:
+        local = Path(source).expanduser()
+        folder = pretrained_folder(
+            str(local.resolve()) if local.is_dir() else source, None, run.progress
+        )
+        try:
+            self._tokenizer = AutoTokenizer.from_pretrained(folder, trust_remote_code=False)
+            model = AutoModelForSeq2SeqLM.from_pretrained(folder, trust_remote_code=False)
+        except (OSError, ValueError) as error:
+            raise MootcourtError(f"{source} is not a translation model.") from error
+        self._model, self._run = model.float().to(run.accelerator.device).eval(), run
+        # Marian knows one pair of languages; T5 must be told which.
+        self._prompt = f"translate {languages}: " if "t5" in model.config.model_type else ""
+
+    @torch.no_grad()
+    def __call__(self, texts: Sequence[str]) -> list[str]:
+        translated, order = (
+            dict[int, str](),
+            sorted(range(len(texts)), key=lambda index: len(texts[index])),
+        )
+        for first in range(0, len(order), _SENTENCES_A_BATCH):
+            self._run.progress("Translating sentences", first, len(order))
+            batch = order[first : first + _SENTENCES_A_BATCH]
+            prompts = [self._prompt + texts[index] for index in batch]
+            given = self._tokenizer(prompts, padding=True, truncation=True, return_tensors="pt")
+            output = self._model.generate(
+                **given.to(self._model.device),
+                max_new_tokens=min(2 * given.input_ids.shape[1] + 8, 500),
+                num_beams=1,
+                do_sample=False,
+            )
+            decoded = self._tokenizer.batch_decode(output, skip_special_tokens=True)
+            translated.update(zip(batch, decoded, strict=True))
+        return [translated[index].strip() for index in range(len(texts))]
+
+
+@dataclass(frozen=True)
+class ByTranslation:
+    cache_file: Path
+    """Round trips by model and sentence, for every later epoch and training."""
+
+    def __call__(self, run: Run, cases: Sequence[Example]) -> Iterator[str]:
+        names, translators = (run.settings.to_french, run.settings.to_english), None
+        with closing(sqlite3.connect(self.cache_file, timeout=60)) as cache:
+            cache.execute("CREATE TABLE IF NOT EXISTS trips_1 (key BLOB PRIMARY KEY, text TEXT)")
+            for case in cases:
+                spans = sentences(case.text)
+                texts = [" ".join(case.text[slice(*span)].split()) for span in spans]
+                keys = {
+                    text: hashlib.sha256(repr((names, text)).encode()).digest() for text in texts
+                }
+                if new := [text for text, key in keys.items() if _find(cache, key) is None]:
+                    translators = translators or (
+                        Translator(names[0], "English to French", run),
+                        Translator(names[1], "French to English", run),
+                    )
+                    trips = zip(
+                        map(keys.get, new), translators[1](translators[0](new)), strict=True
+                    )
+                    with cache:
+                        cache.executemany("INSERT OR IGNORE INTO trips_1 VALUES (?, ?)", trips)
+                edits = [
+                    span.to(trip)
+                    for span, text in zip(spans, texts, strict=True)
+                    if 1 / _MOST_GROWTH
+                    < len(trip := _find(cache, keys[text]) or "") / len(text)
+                    < _MOST_GROWTH
+                ]
+                yield apply_edits(case.text, edits)
+
+
+def _find(cache: sqlite3.Connection, key: bytes) -> str | None:
+    row = cache.execute("SELECT text FROM trips_1 WHERE key = ?", [key]).fetchone()
+    return None if row is None else str(row[0])

@@ -1,0 +1,81 @@
+"""Running one training in several processes, which Accelerate then finds by their environment."""
+
+import contextlib
+import multiprocessing
+import os
+import queue
+import sys
+import tempfile
+import threading
+from collections.abc import Callable
+from multiprocessing.queues import Queue
+from typing import Any
+
+import torch
+
+from core.errors import MootcourtError
+from core.progress import Progress, ignore_progress
+
+Work = Callable[[Progress], None]
+
+
+def run_in_processes(work: Work, count: int, on_gpu: bool, progress: Progress) -> None:
+    """The first one's progress is passed on. If any fails, or `progress` raises, all end."""
+    context = multiprocessing.get_context("spawn")
+    messages: Queue[Any] = context.Queue()
+    with tempfile.TemporaryDirectory() as meeting:
+        workers = [
+            context.Process(target=_work, args=(work, rank, count, on_gpu, meeting, messages))
+            for rank in range(count)
+        ]
+        try:
+            for worker in workers:
+                worker.start()
+            while any(worker.exitcode is None for worker in workers) or not messages.empty():
+                try:
+                    message = messages.get(timeout=0.2)
+                except queue.Empty:
+                    if any(worker.exitcode for worker in workers):
+                        break
+                    continue
+                if isinstance(message, MootcourtError):
+                    raise message
+                progress(*message)
+            if any(worker.exitcode for worker in workers):
+                raise MootcourtError("A training process failed; repeat the command to resume.")
+        finally:
+            for worker in filter(lambda worker: worker.pid, workers):
+                worker.kill()
+                worker.join()
+
+
+def _work(
+    work: Work, rank: int, count: int, on_gpu: bool, meeting: str, messages: "Queue[Any]"
+) -> None:
+    threading.Thread(target=_end_with_parent, daemon=True).start()
+    threads = max(1, torch.get_num_threads() // count)
+    torch.set_num_threads(threads)
+    places = {"RANK": rank, "LOCAL_RANK": rank, "WORLD_SIZE": count, "LOCAL_WORLD_SIZE": count}
+    os.environ.update({name: str(value) for name, value in places.items()})
+    os.environ.update(OMP_NUM_THREADS=str(threads), MASTER_ADDR="127.0.0.1")
+    # They meet through a file and talk over loopback, so no port is open to other machines.
+    loopback = "lo0" if sys.platform == "darwin" else "lo"
+    os.environ.update(GLOO_SOCKET_IFNAME=loopback, NCCL_SOCKET_IFNAME=loopback)
+    if on_gpu:
+        torch.cuda.set_device(rank)
+    backend = "nccl" if on_gpu else "gloo"
+    torch.distributed.init_process_group(
+        backend, f"file://{meeting}/store", rank=rank, world_size=count
+    )
+    try:
+        work((lambda *stage: messages.put(stage)) if rank == 0 else ignore_progress)
+    except MootcourtError as error:
+        messages.put(error)
+    with contextlib.suppress(RuntimeError):
+        torch.distributed.destroy_process_group()
+
+
+def _end_with_parent() -> None:
+    if parent := multiprocessing.parent_process():
+        parent.join()
+        os._exit(1)
