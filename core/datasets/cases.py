@@ -29,7 +29,6 @@ class Case:
     problem: str | None = None
     """Why this row could not be read. It keeps its place, so the other rows go on."""
     other_columns: dict[str, str] = field(default_factory=dict)
-    summary: str | None = None
     remark: str | None = None
     """What a user should know of how its file was read."""
     selection: Span | None = None

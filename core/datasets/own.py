@@ -104,7 +104,9 @@ def document_cases(
     claims: dict[str, list[tuple[Case, Row]]] = defaultdict(list)
     for row in rows:
         found = index.find(row[column])
-        named = replace(case_of(row), id=row[column] or f"row {row.number}", problem=row.problem)
+        named = replace(
+            case_of(row, text_column=""), id=row[column] or f"row {row.number}", problem=row.problem
+        )
         case = labeller.label(named, row)
         if row["id"] and heading(column) != "id":
             case = replace(case, other_columns=case.other_columns | {"input_id": row["id"]})

@@ -6,7 +6,7 @@ from core.errors import MootcourtError
 from core.text.files import File
 from core.text.readers import read_document
 
-COLUMNS = ("id", "text", "label", "split", "subset", "summary")
+_COLUMNS = ("id", "text", "label", "split", "subset")
 
 _SPLIT_NAMES = {
     **dict.fromkeys(["validation", "valid", "val", "development"], "dev"),
@@ -30,18 +30,18 @@ def case_of(row: Row, text_column: str = "text") -> Case:
     text, problem = row.raw(text_column), row.problem
     if text is None or isinstance(text, list | dict):
         problem = problem or f"The row has no “{text_column}”, or it is not a string."
+    taken = {*_COLUMNS} - {"text"} | {heading(text_column)}
     return Case(
         id=row["id"] or str(row.number),
         text=text if isinstance(text, str) else as_text(text),
         label=label_of(row["label"]) or None,
         split=split_of(row["split"]) or None,
         subset=row["subset"] or None,
-        summary=row["summary"] or None,
         problem=problem,
         other_columns={
-            name.strip(): as_text(cell)
+            "input_text" if heading(name) == "text" else name.strip(): as_text(cell)
             for name, cell in row.cells.items()
-            if heading(name) not in (*COLUMNS, heading(text_column))
+            if heading(name) not in taken
         },
     )
 
@@ -57,7 +57,7 @@ def split_of(cell: str) -> str:
 
 def as_row(case: Case) -> dict[str, object]:
     """The case as a line of a JSON Lines table."""
-    row = {column: value for column in COLUMNS if (value := getattr(case, column)) is not None}
+    row = {column: value for column in _COLUMNS if (value := getattr(case, column)) is not None}
     if case.label and case.label.isdecimal() and str(int(case.label)) == case.label:
         row["label"] = int(case.label)
     return row | case.other_columns

@@ -25,7 +25,7 @@ def uploaded(upload: UploadedFile) -> File:
     return File(upload.name, upload.getvalue())
 
 
-def case_input(action: str, folded: bool = True, facts_only: bool = True) -> Document | None:
+def case_input(action: str, folded: bool = True) -> Document | None:
     """The box for the case. A `folded` one closes once it holds a case."""
     state = st.session_state
     text = state.get("case_text", "")
@@ -71,9 +71,7 @@ def case_input(action: str, folded: bool = True, facts_only: bool = True) -> Doc
         st.info("Paste a case first, or pick a sample.")
     if (opened := _opened_file()) and opened["remark"]:
         st.warning(literal(opened["remark"]), icon=":material/warning:")
-    return (
-        _part_input(document, state.facts) if document and state.facts and facts_only else document
-    )
+    return _part_input(document, state.facts) if document and state.facts else document
 
 
 def _open_file() -> None:
