@@ -48,7 +48,8 @@ class Translator:
             prompts = [self._prompt + texts[index] for index in batch]
             given = self._tokenizer(prompts, padding=True, truncation=True, return_tensors="pt")
             output = self._model.generate(
-                **given.to(self._model.device),
+                input_ids=given.input_ids.to(self._model.device),
+                attention_mask=given.attention_mask.to(self._model.device),
                 max_new_tokens=min(2 * given.input_ids.shape[1] + 8, 500),
                 num_beams=1,
                 do_sample=False,
