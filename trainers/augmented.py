@@ -18,6 +18,7 @@ from core.judgment.network import Network
 from core.judgment.neural import NeuralClassifier
 from core.judgment.protocol import Classifier
 from core.progress import Progress
+from core.text.files import replacing
 from trainers.method import Example, Method, Run
 from trainers.natural import Encoded
 
@@ -74,9 +75,8 @@ def _reworded(
     texts = reword(run, [cases[index] for index in missing])
     for done, index in enumerate(missing, len(own) - len(missing)):
         run.progress(f"Epoch {epoch + 1}, rewording cases", done, len(own))
-        unfinished = files[index].with_suffix(".partial")
-        unfinished.write_text(json.dumps(next(texts)))
-        unfinished.replace(files[index])
+        with replacing(files[index]) as unfinished:
+            unfinished.write_text(json.dumps(next(texts)))
     accelerator.wait_for_everyone()
     return {index: json.loads(file.read_text()) for index, file in files.items()}
 

@@ -14,6 +14,7 @@ from torch.optim import Optimizer
 from torch.optim.lr_scheduler import LRScheduler
 
 from core.judgment.network import Network
+from core.text.files import replacing
 
 CHECKPOINT = "checkpoint.safetensors"
 
@@ -43,13 +44,11 @@ class Checkpoint:
             "param_groups": optimizer_state["param_groups"],
             "schedule": schedule.state_dict(),
         }
-        unfinished = file.with_suffix(".partial")
-        save_file(
-            {f"{group}/{name}": groups[group][name] for group in groups for name in groups[group]},
-            unfinished,
-            {"state": json.dumps(plain)},
-        )
-        unfinished.replace(file)
+        tensors = {
+            f"{group}/{name}": groups[group][name] for group in groups for name in groups[group]
+        }
+        with replacing(file) as unfinished:
+            save_file(tensors, unfinished, {"state": json.dumps(plain)})
 
     @classmethod
     def restore(

@@ -10,6 +10,7 @@ from core.datasets.cases import Case, DataNotes
 from core.datasets.sheet import Row
 from core.datasets.table import case_of
 from core.errors import MootcourtError
+from core.text.files import replacing
 
 FORMAT_VERSION = 1
 DESCRIPTION = "dataset.json"
@@ -47,9 +48,8 @@ def read_description(folder: Path) -> Description:
 
 
 def write_description(folder: Path, description: Description) -> None:
-    unfinished = folder / f".{DESCRIPTION}"
-    unfinished.write_text(description.model_dump_json(indent=2) + "\n", encoding="utf-8")
-    unfinished.replace(folder / DESCRIPTION)
+    with replacing(folder / DESCRIPTION) as unfinished:
+        unfinished.write_text(description.model_dump_json(indent=2) + "\n", encoding="utf-8")
 
 
 def stream_cases(folder: Path) -> Iterator[Case]:

@@ -1,7 +1,9 @@
-"""A user's file as bytes within the limits, and as plain text."""
+"""A user's file as bytes within the limits, and as plain text; and writing one whole."""
 
 import io
 import zipfile
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
@@ -44,6 +46,14 @@ def load(path: Path) -> File:
         return File(path.name, path.read_bytes())
     except OSError as error:
         raise MootcourtError(f"{path} cannot be read: {error.strerror}.") from error
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[Path]:
+    """A place to write, which takes the path's name only once it is whole."""
+    unfinished = path.with_name(f".{path.name}.partial")
+    yield unfinished
+    unfinished.replace(path)
 
 
 def decode(file: File) -> str:

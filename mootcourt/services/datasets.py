@@ -23,7 +23,7 @@ from core.text.edits import Span
 from core.text.files import File, load
 from core.text.rule import TextRule
 from mootcourt.services.home import home
-from mootcourt.services.shelves import check_name, is_name
+from mootcourt.services.shelves import check_name
 
 
 @dataclass(frozen=True)
@@ -70,7 +70,7 @@ def read(source: Path, corpus: str | None = None) -> Data:
     if corpus:
         known = find_corpus(corpus)
         return Data(known.load(source), known.notes, known.labels)
-    if is_name(str(source)) and not source.is_file() and str(source) in names():
+    if not source.is_file() and str(source) in names():
         source = folder_for(str(source))
     if (source / DESCRIPTION).is_file():
         description = read_description(source)

@@ -10,6 +10,7 @@ from filelock import FileLock, Timeout
 from core.assets import ASSETS
 from core.errors import MootcourtError
 from core.robustness.report import Report
+from core.text.files import replacing
 from mootcourt.services import markup, robustness_tables
 from mootcourt.services.home import home
 from mootcourt.services.shelves import check_name
@@ -63,8 +64,8 @@ def exports(report: Report) -> dict[str, Callable[[], bytes]]:
 
 def write(folder: Path, report: Report) -> None:
     for name, content in exports(report).items():
-        (folder / f".{name}").write_bytes(content())
-        (folder / f".{name}").replace(folder / name)
+        with replacing(folder / name) as unfinished:
+            unfinished.write_bytes(content())
 
 
 def _figures(report: Report) -> Iterator[dict[str, object]]:

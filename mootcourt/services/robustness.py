@@ -23,6 +23,7 @@ from core.robustness import paper
 from core.robustness.lines import Answers, Exam, lines_for
 from core.robustness.report import Report
 from core.robustness.settings import ReportSettings
+from core.text.files import replacing
 from mootcourt import __version__
 from mootcourt.services import models, reports, training
 from mootcourt.services.campaigns import Campaign
@@ -181,8 +182,8 @@ class _Examiner:
         if not file.exists():
             scores = score_texts(model.classifier, texts, "Scoring cases", self._progress)
             file.parent.mkdir(exist_ok=True)
-            file.with_suffix(".partial").write_text(json.dumps(scores.argmax(-1).tolist()))
-            file.with_suffix(".partial").replace(file)
+            with replacing(file) as unfinished:
+                unfinished.write_text(json.dumps(scores.argmax(-1).tolist()))
         return np.array(json.loads(file.read_text()))
 
     def _attack(

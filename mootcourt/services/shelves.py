@@ -7,12 +7,8 @@ from pathlib import Path
 from core.errors import MootcourtError
 
 
-def is_name(name: str) -> bool:
-    return bool(re.fullmatch(r"[A-Za-z0-9][\w.-]{0,63}", name, re.ASCII))
-
-
 def check_name(name: str, kind: str) -> str:
-    if not is_name(name):
+    if not re.fullmatch(r"[A-Za-z0-9][\w.-]{0,63}", name, re.ASCII):
         raise MootcourtError(f"A {kind}'s name has up to 64 letters, digits, dots and dashes.")
     return name
 
