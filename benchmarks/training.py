@@ -23,7 +23,7 @@ from core.judgment.network import Network
 from core.progress import ignore_progress
 from mootcourt.services import models
 from mootcourt.services.hardening import method_for
-from trainers.loop import fit
+from trainers.classification import fit
 from trainers.method import Example, Run
 from trainers.settings import TrainingSettings
 

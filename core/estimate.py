@@ -1,5 +1,8 @@
 """A measured figure, with how far chance could move it."""
 
+from collections.abc import Sequence
+
+import numpy as np
 from pydantic import BaseModel
 
 
@@ -9,3 +12,22 @@ class Estimate(BaseModel, frozen=True):
     value: float
     low: float | None = None
     high: float | None = None
+
+    def shown(self, scale: float = 1, digits: int = 2, sign: str = "") -> str:
+        value, low, high = (
+            x if x is None else f"{scale * x:{sign}.{digits}f}"
+            for x in (self.value, self.low, self.high)
+        )
+        return f"{value}" if low is None else f"{value} ({low} to {high})"
+
+
+def mean_of(values: Sequence[float]) -> Estimate:
+    from scipy.stats import bootstrap  # Slow to import.
+
+    if len(values) < 2:
+        return Estimate(value=values[0])
+    resampled = bootstrap(
+        [values], np.mean, n_resamples=2000, batch=100, method="percentile", rng=0
+    )
+    low, high = resampled.confidence_interval
+    return Estimate(value=float(np.mean(values)), low=low, high=high)

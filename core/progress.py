@@ -1,9 +1,25 @@
 """How slow work reports itself."""
 
 from collections.abc import Callable
+from typing import Self
 
 Progress = Callable[[str, int, int], None]
 """Called with the stage, the steps done and their total. It may raise to stop the work."""
+
+
+Figures = dict[str, float]
+
+
+class Measured(str):
+    """A stage that ends in its figures, and also keeps them as numbers for whoever draws curves."""
+
+    figures: Figures
+
+    def __new__(cls, stage: str, figures: Figures | None = None) -> Self:
+        shown = (f"{name} {value:.3f}" for name, value in (figures or {}).items())
+        made = super().__new__(cls, ", ".join([stage, *shown]))
+        made.figures = figures or {}
+        return made
 
 
 def ignore_progress(stage: str, done: int, total: int) -> None:
@@ -12,3 +28,8 @@ def ignore_progress(stage: str, done: int, total: int) -> None:
 
 class Stopped(BaseException):
     """Raised by a `Progress` whose user no longer wants the work. Like Ctrl-C, it is no error."""
+
+
+def within(whole: str, progress: Progress) -> Progress:
+    """For one part of a larger work, whose stages then begin with its name."""
+    return lambda stage, done, total: progress(f"{whole}: {stage}", done, total)

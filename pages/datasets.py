@@ -38,13 +38,18 @@ def show_dataset(name: str) -> None:
     description = datasets.describe(name)
     notes = description.notes
     with st.container(horizontal=True, vertical_alignment="center"):
-        summary = f"{describe_dataset(description)} {notes.question} {describe_rule(notes.rule)}"
+        about = f"{notes.question} {describe_rule(notes.rule)}"
+        is_labelled = description.task == "labels"
+        summary = f"{describe_dataset(description)} {about if is_labelled else 'For summarizers.'}"
         st.markdown(literal(summary), width="stretch")
         with st.popover("Delete"):
             st.caption("Its cases are deleted from this machine. Models trained on it stay.")
             st.button("Delete this data set", type="primary", on_click=datasets.delete, args=[name])
     if notes.credit:
         st.caption(literal(f"{notes.credit} {notes.terms}"))
+    if not is_labelled:
+        show_omissions(description)
+        return
     tabs = st.tabs(["Audit", "Text rule", f"Left out ({len(description.left_out):,})"])
     with tabs[1]:
         show_rule_form(name, notes.rule)

@@ -7,13 +7,10 @@ from mootcourt.services import reports, robustness_tables
 from mootcourt.services.markup import parts
 from mootcourt.ui import charts
 from mootcourt.ui.literal import literal
-from mootcourt.ui.server import is_private
+from mootcourt.ui.reports import download_report, report_input
 
 st.title("How much accuracy survives an attack?", anchor=False)
-files = reports.report_files()
-choices = list(files) if is_private() else [reports.STARTER_REPORT]
-choice = st.selectbox("Report", choices, width=400) if len(choices) > 1 else choices[0]
-report = Report.parse(files[choice].read_bytes())
+report = Report.read(report_input(reports.REPORT), "report")
 
 for caution in robustness_tables.cautions(report):
     st.warning(literal(caution), icon=":material/warning:")
@@ -36,6 +33,4 @@ if rows := robustness_tables.model_rows(report):
     st.html(parts.table(rows))
     st.caption("If a model survives fewer attacks without gradients than with, it only hides them.")
 
-with st.container(horizontal=True):
-    for name, content in reports.exports(report).items():
-        st.download_button(name, content, name, icon=":material/download:", on_click="ignore")
+download_report(report)

@@ -56,6 +56,12 @@ def linear(hierarchical):
     return models.load("tiny-linear")
 
 
+@pytest.fixture(scope="session")
+def summarizer(bert):
+    tiny.train_summarizer("tiny-sl", bert)
+    return "tiny-sl"
+
+
 @pytest.fixture(params=["hierarchical", "flat", "linear"])
 def model(request):
     return request.getfixturevalue(request.param)

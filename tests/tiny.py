@@ -9,11 +9,14 @@ from transformers import BertConfig, BertModel, PreTrainedTokenizerFast, Roberta
 from core.datasets.cases import Case, DataNotes
 from core.judgment.design import Design
 from core.progress import ignore_progress
+from core.summaries.design import SummaryDesign
 from mootcourt.services import models as model_service
-from mootcourt.services import training
+from mootcourt.services import summarizers, summary_training, training
 from mootcourt.services.datasets import Data
 from mootcourt.services.samples import sample_cases
 from trainers.settings import TrainingSettings
+from trainers.summaries.data import divide
+from trainers.summaries.settings import SummarySettings
 
 LABELS = ("calm", "grave")
 # Each class has its own half of some synonym pairs, so that a synonym swap can flip a case.
@@ -51,10 +54,39 @@ def design(encoder, **changes):
 def train(
     name, design, settings=SETTINGS, data=None, progress=ignore_progress, replace=False, **more
 ):
-    folder, notes = training.folder_for(name), DataNotes(name="made up")
+    folder, notes = model_service.folder_for(name), DataNotes(name="made up")
     source = Data(data or cases(), notes, LABELS)
     training.train(training.Plan(source, design, settings, **more), folder, replace, progress)
     return model_service.load(name)
+
+
+def sentence(label, seed):
+    words = random.Random(seed).choices(CUES[1] if label else FILLER, k=9)
+    return " ".join(words).capitalize() + "."
+
+
+def summary_cases():
+    """A summary is the two "grave" sentences among a document's eight."""
+    found = []
+    for n in range(48):
+        grave = random.Random(n).sample(range(8), 2)
+        lines = [sentence(place in grave, 8 * n + place) for place in range(8)]
+        summary, split = " ".join(lines[p] for p in sorted(grave)), "train" if n < 40 else "test"
+        found.append(Case(f"doc-{n}", " ".join(lines), split=split, summary=summary))
+    return found
+
+
+def train_summarizer(
+    name, encoder=None, design=None, start_from=None, progress=ignore_progress, **changes
+):
+    start = start_from and summarizers.find_folder(start_from)
+    shape = SummaryDesign(encoder=str(encoder), **design or {}) if encoder else SummaryDesign()
+    encoder = encoder or summarizers.find_card(start_from).design.encoder
+    usual = {"sentences": 2, "head_learning_rate": 5e-3, "reward_encoder": str(encoder)}
+    settings = SummarySettings(**usual | changes)
+    pairs = divide(summary_cases(), 0, settings.max_cases)
+    plan = summary_training.SummaryPlan(pairs, DataNotes(name="made up"), shape, settings, start)
+    return summary_training.train(plan, model_service.folder_for(name), True, progress)
 
 
 def _corpus():

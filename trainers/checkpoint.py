@@ -13,7 +13,7 @@ from torch import Tensor
 from torch.optim import Optimizer
 from torch.optim.lr_scheduler import LRScheduler
 
-from core.judgment.network import Network
+from core.judgment.tunable import Tunable
 from core.text.files import replacing
 
 CHECKPOINT = "checkpoint.safetensors"
@@ -23,14 +23,15 @@ CHECKPOINT = "checkpoint.safetensors"
 class Checkpoint:
     step: int = 0
     seconds: float = 0.0
-    losses: list[float] = field(default_factory=list)
+    figures: dict[str, list[float]] = field(default_factory=dict)
+    """The loss and whatever else the method logs, at each step."""
     dev_scores: list[float] = field(default_factory=list)
-    """Macro-F1 after each epoch."""
+    """After each epoch."""
     best_weights: dict[str, Tensor] = field(default_factory=dict)
     best_logits: Tensor = field(default_factory=lambda: torch.empty(0))
 
     def save(
-        self, file: Path, network: Network, optimizer: Optimizer, schedule: LRScheduler
+        self, file: Path, network: Tunable, optimizer: Optimizer, schedule: LRScheduler
     ) -> None:
         optimizer_state = optimizer.state_dict()
         groups = {
@@ -40,7 +41,7 @@ class Checkpoint:
             **{str(index): moments for index, moments in optimizer_state["state"].items()},
         }
         plain = {
-            "run": {key: vars(self)[key] for key in ("step", "seconds", "losses", "dev_scores")},
+            "run": {key: vars(self)[key] for key in ("step", "seconds", "figures", "dev_scores")},
             "param_groups": optimizer_state["param_groups"],
             "schedule": schedule.state_dict(),
         }
@@ -52,7 +53,7 @@ class Checkpoint:
 
     @classmethod
     def restore(
-        cls, file: Path, network: Network, optimizer: Optimizer, schedule: LRScheduler
+        cls, file: Path, network: Tunable, optimizer: Optimizer, schedule: LRScheduler
     ) -> "Checkpoint":
         """Put the saved state into the three arguments; without a file, start afresh."""
         if not file.exists():

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 from sklearn.model_selection import train_test_split
 
-from core.datasets.cases import SPLITS, Case, DataNotes
+from core.datasets.cases import Case, DataNotes
 from core.errors import MootcourtError
 from core.judgment.metrics import Labels
 
@@ -96,8 +96,7 @@ def _check(case: Case) -> None:
     try:
         case.document()
         case.required_label()
-        if case.split not in (None, *SPLITS):
-            raise MootcourtError(f"Its split is “{case.split}”, not train, dev or test.")
+        case.check_split()
     except MootcourtError as error:
         raise MootcourtError(f"Case {case.id} cannot be trained on. {error}") from error
 

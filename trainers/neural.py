@@ -12,13 +12,13 @@ from core.judgment.card import Card, TrainingRecord
 from core.judgment.design import Design
 from core.judgment.folder import read_card, read_weights, write_model
 from core.judgment.hardware import choose_device, describe_device, has_bfloat16
-from core.judgment.hub import pretrained_folder
+from core.judgment.hub import pretrained_folder, revision_of
 from core.judgment.metrics import fit_temperature
 from core.judgment.network import Network
 from core.progress import Progress
 from trainers.checkpoint import CHECKPOINT, Checkpoint
+from trainers.classification import fit
 from trainers.data import Split, TrainingData, refuse_collapse
-from trainers.loop import fit
 from trainers.method import Example, Method, Run
 from trainers.processes import run_in_processes
 from trainers.settings import TrainingSettings
@@ -68,8 +68,7 @@ class NeuralTraining:
         encoder = pretrained_folder(self.design.encoder, revision or None, progress)
         return encoder, Card(
             design=self.design,
-            # A hub snapshot's folder is named after its commit. An adapter fits no other weights.
-            encoder_revision=None if Path(self.design.encoder).is_absolute() else encoder.name,
+            encoder_revision=revision_of(self.design.encoder, encoder),
             labels=data.labels,
             data=DataNotes(name=data.notes.name),
             training=TrainingRecord(
@@ -92,10 +91,7 @@ class NeuralTraining:
         torch.manual_seed(settings.seed)
         network = Network(self.design, encoder, len(card.labels))
         if self.start_from:
-            weights = read_weights(self.start_from).items()
-            network.load_state_dict(
-                {name: torch.from_numpy(w) for name, w in weights}, strict=False
-            )
+            network.resume_from(read_weights(self.start_from))
 
         def examples(split: Split, max_chunks: int | None) -> list[Example]:
             tokenized = []

@@ -1,12 +1,13 @@
 """What a user can set for training."""
 
-from typing import Any, Literal, Self
+from typing import Any, ClassVar, Literal, Self
 
-from pydantic import BaseModel, Field, model_validator
+from pydantic import Field, model_validator
 
 from core.robustness.settings import Method
+from trainers.presets import RunSettings
 
-PRESETS: dict[str, dict[str, Any]] = {
+_PRESETS: dict[str, dict[str, Any]] = {
     "recommended": {},
     "smoke": {"max_cases": 100, "max_chunks": 2, "epochs": 2},
     "strong": {"epochs": 6, "swap_rounds": 3, "swaps": 30},
@@ -25,7 +26,9 @@ PRESETS: dict[str, dict[str, Any]] = {
 }
 
 
-class TrainingSettings(BaseModel, frozen=True, extra="forbid"):
+class TrainingSettings(RunSettings, frozen=True):
+    PRESETS: ClassVar[dict[str, dict[str, Any]]] = _PRESETS
+
     method: Method = Field(
         "natural",
         description="adversarial hardens a model quickly; algorithm-2 and backtranslation are the "
@@ -35,14 +38,6 @@ class TrainingSettings(BaseModel, frozen=True, extra="forbid"):
         "recommended", description="Sets whatever is not given. smoke only shows that it runs."
     )
     epochs: int = Field(3, ge=1, description="Passes over the training cases, in all.")
-    batch_size: int = Field(8, ge=1, description="Cases a step, over all processes.")
-    learning_rate: float | None = Field(
-        None, gt=0, description="The encoder's rate: by default 5e-4 with LoRA, 2e-5 without."
-    )
-    head_learning_rate: float = Field(1e-3, gt=0, description="The rate of the layers above it.")
-    max_cases: int | None = Field(
-        None, ge=4, description="Use a sample of this many cases of each split."
-    )
     max_chunks: int = Field(
         10, ge=1, description="Chunks read of a training case. Scoring always reads all."
     )
@@ -52,8 +47,6 @@ class TrainingSettings(BaseModel, frozen=True, extra="forbid"):
         description="Chunks of a case that tune the encoder: the first, and others at random.",
     )
     dropout: bool = Field(False, description="Use the encoder's dropout, which is slow on a CPU.")
-    seed: int = Field(0, ge=0, lt=2**32, description="Fixes initial weights and the cases' order.")
-    device: Literal["auto", "cpu", "cuda"] = Field("auto", description="auto takes a GPU if any.")
     processes: int = Field(1, ge=1, description="Processes that share each step, one a GPU.")
 
     natural_epochs: int = Field(
@@ -74,11 +67,6 @@ class TrainingSettings(BaseModel, frozen=True, extra="forbid"):
     consistency: float = Field(
         1.0, ge=0, description="adversarial: the weight on agreeing with the unswapped case."
     )
-
-    @model_validator(mode="before")
-    @classmethod
-    def _under_preset(cls, given: dict[str, Any]) -> dict[str, Any]:
-        return PRESETS.get(given.get("preset", ""), {}) | given
 
     @model_validator(mode="after")
     def _hardens(self) -> Self:

@@ -22,12 +22,7 @@ class MaskedLanguageModel:
     def __init__(self, source: str, revision: str | None, progress: Progress) -> None:
         folder = pretrained_folder(source, revision, progress)
         self._model = Pretrained(folder, AutoModelForMaskedLM).to(choose_device())
-        self._tokenizer, backbone = (
-            self._model.tokenizer,
-            self._model.requires_grad_(False).backbone,
-        )
-        # Run apart from the body, the head scores the vocabulary at one place and nowhere else.
-        self._head = backbone.lm_head if hasattr(backbone, "lm_head") else backbone.cls
+        self._tokenizer = self._model.requires_grad_(False).tokenizer
         assert self._model.mask is not None
         self._gap = [self._model.mask]
 
@@ -76,4 +71,9 @@ class MaskedLanguageModel:
             :, len(self._model.opening) + len(left) :
         ]
         places = torch.cat([states[: len(gap)] for states, gap in zip(hidden, gaps, strict=True)])
-        return list(self._head(places).log_softmax(-1).cpu().split([len(gap) for gap in gaps]))
+        return list(
+            self._model.predict_tokens(places)
+            .log_softmax(-1)
+            .cpu()
+            .split([len(gap) for gap in gaps])
+        )

@@ -26,7 +26,6 @@ class MiniLMEncoder:
         model = self._model
         chunks = [model.tokenizer.tokenize(text).ids[: model.max_chunk_tokens] for text in texts]
         vectors = torch.empty(len(chunks), model.width)
-        for batch in model.batches(chunks):
-            embeddings, mask = model.embed([chunks[index] for index in batch])
-            vectors[batch] = (model.hidden(embeddings, mask) * mask[..., None]).sum(1).cpu()
+        for batch, found in model.in_batches(chunks, model.summed):
+            vectors[batch] = found.cpu()
         return normalize(vectors).numpy()

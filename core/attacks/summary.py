@@ -5,12 +5,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Self
 
-import numpy as np
 from pydantic import BaseModel
-from scipy.stats import bootstrap
 
 from core.attacks.result import AttackResult, Status
-from core.estimate import Estimate
+from core.estimate import Estimate, mean_of
 from core.judgment.metrics import share_interval
 
 
@@ -94,10 +92,4 @@ def _share(outcomes: Sequence[bool]) -> Estimate | None:
 
 
 def _mean(values: Sequence[float]) -> Estimate | None:
-    if len(values) < 2:
-        return Estimate(value=values[0]) if values else None
-    resampled = bootstrap(
-        [values], np.mean, n_resamples=2000, batch=100, method="percentile", rng=0
-    )
-    low, high = resampled.confidence_interval
-    return Estimate(value=float(np.mean(values)), low=low, high=high)
+    return mean_of(values) if values else None

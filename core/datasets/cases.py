@@ -33,6 +33,8 @@ class Case:
     """What a user should know of how its file was read."""
     selection: Span | None = None
     """The only part that models are given."""
+    summary: str | None = None
+    """A reference, for summarizers."""
 
     def document(self) -> Document:
         """With spaces for what is not selected, so that offsets are those of `text`."""
@@ -52,6 +54,16 @@ class Case:
     def _unselected(self) -> list[Span]:
         return gaps([self.selection], len(self.text)) if self.selection else []
 
+    @property
+    def digests(self) -> list[bytes]:
+        """Cases that have one in common must stay in one split."""
+        summary = self.summary if self.label is None else None  # Beside a label, it is a remark.
+        return [letters_digest(text) for text in (self.text, summary) if text]
+
+    def check_split(self) -> None:
+        if self.split not in (None, *SPLITS):
+            raise MootcourtError(f"Its split is “{self.split}”, not train, dev or test.")
+
     def required_label(self) -> str:
         if self.label is None:
             raise MootcourtError("The case has no label.")
@@ -68,6 +80,8 @@ class DataNotes(BaseModel, frozen=True):
     terms: str = "Not stated."
     limits: tuple[str, ...] = ()
     rule: TextRule = TextRule()
+    sentences: int | None = None
+    """For a corpus of summaries: how many sentences its papers extract."""
 
 
 def letters_digest(text: str) -> bytes:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from core.datasets import echr, ildc, scotus
+from core.datasets import summarization as summaries
 from core.datasets.cases import Case, DataNotes
 from core.datasets.download import Fetch, from_address, from_hub
 from core.errors import MootcourtError
@@ -13,7 +14,8 @@ from core.errors import MootcourtError
 @dataclass(frozen=True)
 class Corpus:
     load: Callable[[Path], list[Case]]
-    labels: tuple[str, ...]
+    labels: tuple[str, ...] | None
+    """None for a corpus of summaries."""
     notes: DataNotes
     fetch: Fetch
 
@@ -24,6 +26,17 @@ CORPORA = {
     "ildc": Corpus(
         ildc.load_ildc, ildc.LABELS, ildc.NOTES, from_hub(ildc.HUB_REPOSITORY, ildc.HUB_FOLDER)
     ),
+    "in-abs": Corpus(
+        summaries.load_in_abs, None, summaries.IN_ABS, from_address(summaries.IN_ABS_URL)
+    ),
+    "billsum": Corpus(
+        summaries.load_billsum,
+        None,
+        summaries.BILLSUM,
+        from_hub(summaries.BILLSUM_REPOSITORY, summaries.BILLSUM_FOLDER),
+    ),
+    "pesc": Corpus(summaries.load_pesc, None, summaries.PESC, from_address(summaries.PESC_URL)),
+    "lcr": Corpus(summaries.load_lcr, None, summaries.LCR, from_address(summaries.LCR_URL)),
 }
 
 

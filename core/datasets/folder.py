@@ -3,16 +3,16 @@
 import json
 from collections.abc import Iterator
 from pathlib import Path
+from typing import Literal
 
-from pydantic import BaseModel
+from pydantic import BaseModel, Field
 
 from core.datasets.cases import Case, DataNotes
 from core.datasets.sheet import Row
 from core.datasets.table import case_of
 from core.errors import MootcourtError
-from core.text.files import replacing
+from core.versioned import Versioned
 
-FORMAT_VERSION = 1
 DESCRIPTION = "dataset.json"
 CASES = "cases.jsonl"
 
@@ -22,34 +22,21 @@ class Omission(BaseModel, frozen=True):
     reason: str
 
 
-class Description(BaseModel, frozen=True):
-    format_version: int = FORMAT_VERSION
+class Description(Versioned, frozen=True):
     notes: DataNotes
     labels: tuple[str, ...] | None = None
     """The names of the labels 0, 1, …, where the cases have numbers for labels."""
     counts: dict[str, int]
     """Cases by split."""
-    made_with: dict[str, object] = {}
+    task: Literal["labels", "summaries"] = "labels"
+    made_with: dict[str, object] = Field({})
     left_out: tuple[Omission, ...] = ()
     remarks: tuple[Omission, ...] = ()
     """Cases that were kept, though part of the file could not be read."""
 
 
 def read_description(folder: Path) -> Description:
-    try:
-        fields = json.loads((folder / DESCRIPTION).read_bytes())
-        if fields["format_version"] > FORMAT_VERSION:
-            raise MootcourtError(f"The data set {folder.name} needs a newer mootcourt.")
-        return Description.model_validate(fields)
-    except (OSError, ValueError, KeyError, TypeError) as error:
-        raise MootcourtError(
-            f"The data set {folder.name} has no readable {DESCRIPTION}."
-        ) from error
-
-
-def write_description(folder: Path, description: Description) -> None:
-    with replacing(folder / DESCRIPTION) as unfinished:
-        unfinished.write_text(description.model_dump_json(indent=2) + "\n", encoding="utf-8")
+    return Description.read(folder / DESCRIPTION, "data set")
 
 
 def stream_cases(folder: Path) -> Iterator[Case]:

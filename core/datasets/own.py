@@ -19,6 +19,7 @@ from core.text.archives import Member
 from core.text.readers import read_document
 
 _MOST_LABELS = 200
+_NO_SUMMARY = "It has no summary."
 
 
 def require_column(rows: Sequence[Row], column: str) -> None:
@@ -37,9 +38,16 @@ def label_counts(rows: Sequence[Row], column: str) -> Counter[str]:
     return Counter({found.most_common(1)[0][0]: found.total() for found in spellings.values()})
 
 
+def has_only_summaries(rows: Sequence[Row], settings: LabelSettings) -> bool:
+    columns = set(map(heading, columns_of(rows)))
+    return "summary" in columns and settings.label_column == "label" and "label" not in columns
+
+
 class _Labeller:
     def __init__(self, rows: Sequence[Row], settings: LabelSettings) -> None:
-        require_column(rows, settings.label_column)
+        self._wants_summaries = has_only_summaries(rows, settings)
+        if not self._wants_summaries:
+            require_column(rows, settings.label_column)
         self._column = settings.label_column
         self._names = {heading(name): name for name in label_counts(rows, self._column)}
         for value in [*settings.drop, *(old for old, _ in settings.merge)]:
@@ -57,6 +65,8 @@ class _Labeller:
             )
 
     def label(self, case: Case, row: Row) -> Case:
+        if self._wants_summaries:
+            return replace(case, problem=case.problem or (None if case.summary else _NO_SUMMARY))
         written = label_of(row[self._column])
         label, problem = self._names.get(heading(written)), None
         if heading(written) in self._dropped:

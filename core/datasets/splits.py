@@ -5,11 +5,12 @@ import random
 import re
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Sequence
+from dataclasses import replace
 
 from dateutil import parser
 from scipy.cluster.hierarchy import DisjointSet
 
-from core.datasets.cases import SPLITS
+from core.datasets.cases import SPLITS, Case
 from core.datasets.settings import SplitSettings
 from core.errors import MootcourtError
 
@@ -52,6 +53,13 @@ def split_by_chance(
         for case in group:
             splits[case] = chosen
     return splits
+
+
+def split_summaries(cases: Sequence[Case], dev_share: float, test_share: float) -> list[Case]:
+    """At random, but a text or a summary that recurs stays in one split."""
+    settings = SplitSettings(dev_share=dev_share, test_share=test_share)
+    splits = split_by_chance([""] * len(cases), [case.digests for case in cases], settings)
+    return [replace(case, split=split) for case, split in zip(cases, splits, strict=True)]
 
 
 def split_by_date(dates: Sequence[datetime.date], settings: SplitSettings) -> list[str]:

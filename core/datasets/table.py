@@ -6,7 +6,7 @@ from core.errors import MootcourtError
 from core.text.files import File
 from core.text.readers import read_document
 
-_COLUMNS = ("id", "text", "label", "split", "subset")
+_COLUMNS = ("id", "text", "label", "summary", "split", "subset")
 
 _SPLIT_NAMES = {
     **dict.fromkeys(["validation", "valid", "val", "development"], "dev"),
@@ -37,6 +37,7 @@ def case_of(row: Row, text_column: str = "text") -> Case:
         label=label_of(row["label"]) or None,
         split=split_of(row["split"]) or None,
         subset=row["subset"] or None,
+        summary=row["summary"] or None,
         problem=problem,
         other_columns={
             "input_text" if heading(name) == "text" else name.strip(): as_text(cell)

@@ -2,7 +2,7 @@
 
 import hashlib
 import threading
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 from cachetools import LRUCache
@@ -31,9 +31,9 @@ class VectorCache:
         with self._lock:
             return {key: self._vectors[key] for key in keys if key in self._vectors}
 
-    def add(self, key: bytes, vector: Vector) -> None:
+    def add(self, entries: Iterable[tuple[bytes, Vector]]) -> None:
         with self._lock:
-            self._vectors[key] = vector
+            self._vectors.update(entries)
 
     @property
     def size(self) -> int:

@@ -9,8 +9,7 @@ from core.datasets.cases import DataNotes
 from core.errors import MootcourtError
 from core.judgment.design import Design
 from core.text.normalise import NORMALISER_VERSION
-
-FORMAT_VERSION = 1
+from core.versioned import Versioned
 
 
 class Measures(BaseModel, frozen=True):
@@ -51,8 +50,7 @@ class TrainingRecord(BaseModel, frozen=True):
         return max(self.dev_macro_f1) if self.kept is None else self.dev_macro_f1[self.kept]
 
 
-class Card(BaseModel, frozen=True):
-    format_version: int = FORMAT_VERSION
+class Card(Versioned, frozen=True):
     normaliser_version: int = NORMALISER_VERSION
     design: Design
     encoder_revision: str | None = None

@@ -14,6 +14,13 @@ ENCODER_PRESETS = {
     "minilm": "sentence-transformers/all-MiniLM-L6-v2",
     "minilm-l3": "sentence-transformers/paraphrase-MiniLM-L3-v2",
 }
+ENCODER_HELP = f"{', '.join(ENCODER_PRESETS)}, a Hugging Face name or a local folder."
+
+
+def resolve_encoder(encoder: str) -> str:
+    """As a hub name or an absolute folder."""
+    folder = Path(encoder).expanduser()
+    return ENCODER_PRESETS.get(encoder, str(folder.resolve()) if folder.is_dir() else encoder)
 
 
 class Design(BaseModel, frozen=True, extra="forbid"):
@@ -21,10 +28,7 @@ class Design(BaseModel, frozen=True, extra="forbid"):
         "hierarchical",
         description="hierarchical is the paper's H-BERT, flat reads one chunk, linear is TF-IDF.",
     )
-    encoder: str = Field(
-        "minilm",
-        description=f"{', '.join(ENCODER_PRESETS)}, a Hugging Face name or a local folder.",
-    )
+    encoder: str = Field("minilm", description=ENCODER_HELP)
     keep: Literal["last", "first"] = Field("last", description="The end that a flat model reads.")
     chunk_tokens: int = Field(510, ge=4, description="Tokens a chunk, without special tokens.")
     overlap: int = Field(100, ge=0, description="Tokens shared by neighbouring chunks.")
@@ -37,10 +41,7 @@ class Design(BaseModel, frozen=True, extra="forbid"):
         return self
 
     def resolved(self) -> Self:
-        """With the encoder as a hub name or an absolute folder."""
-        folder = Path(self.encoder).expanduser()
-        source = str(folder.resolve()) if folder.is_dir() else self.encoder
-        return self.model_copy(update={"encoder": ENCODER_PRESETS.get(self.encoder, source)})
+        return self.model_copy(update={"encoder": resolve_encoder(self.encoder)})
 
     def windows(self, token_count: int) -> list[Span]:
         """The token ranges that are encoded, in reading order. There is always one."""

@@ -6,12 +6,10 @@ from pathlib import Path
 import torch
 from torch import Tensor
 from torch.nn.functional import scaled_dot_product_attention
-from torch.utils.checkpoint import checkpoint
 
 from core.judgment.pretrained import Pretrained
 from core.judgment.tokens import TokenIds
 
-_BATCHES_KEPT = 10
 _BERT_LAYOUTS = {"bert", "roberta", "xlm-roberta"}
 
 
@@ -51,15 +49,7 @@ class ChunkEncoder(Pretrained):
 
     def forward(self, chunks: Sequence[TokenIds]) -> Tensor:
         vectors = torch.empty(len(chunks), self.width, device=self.backbone.device)
-        for number, batch in enumerate(self.batches(chunks)):
-            some = [chunks[index] for index in batch]
-            # In training, later batches are computed again on the way back instead of being kept.
-            is_kept = number < _BATCHES_KEPT or not torch.is_grad_enabled()
-            found = (
-                self._encode(some)
-                if is_kept
-                else checkpoint(self._encode, some, use_reentrant=False)
-            )
+        for batch, found in self.in_batches(chunks, self._encode):
             vectors[batch] = found
         return vectors
 

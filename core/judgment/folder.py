@@ -1,8 +1,8 @@
 """A model is a folder: a JSON card and safetensors, never a pickle. See docs/formats.md."""
 
 import hashlib
-import json
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -13,12 +13,12 @@ from safetensors import SafetensorError
 from safetensors.numpy import load_file, save
 
 from core.errors import MootcourtError
-from core.judgment.card import FORMAT_VERSION, Card
+from core.judgment.card import Card
 from core.judgment.linear import LinearClassifier, TfIdf
 from core.judgment.protocol import Classifier
 from core.judgment.tokens import Tokenizer
 from core.progress import Progress, ignore_progress
-from core.text.normalise import NORMALISER_VERSION, normalise
+from core.text.normalise import normalise
 
 CARD = "card.json"
 BASELINE = "linear"
@@ -29,26 +29,17 @@ _SEEN = "seen.safetensors"
 
 
 def read_card(folder: Path) -> Card:
-    try:
-        fields = json.loads((folder / CARD).read_bytes())
-        if (
-            fields["format_version"] > FORMAT_VERSION
-            or fields["normaliser_version"] > NORMALISER_VERSION
-        ):
-            raise MootcourtError(f"The model {folder.name} needs a newer mootcourt.")
-        return Card.model_validate(fields)
-    except (OSError, ValueError, KeyError, TypeError) as error:
-        raise MootcourtError(f"The model {folder.name} has no readable {CARD}.") from error
+    return Card.read(folder / CARD, "model")
 
 
-def write_card(folder: Path, card: Card) -> None:
-    (folder / CARD).write_text(card.model_dump_json(indent=2) + "\n", encoding="utf-8")
+def write_weights(folder: Path, weights: dict[str, NDArray[Any]]) -> None:
+    folder.mkdir(parents=True, exist_ok=True)
+    (folder / _WEIGHTS).write_bytes(save(weights))
 
 
 def write_model(folder: Path, card: Card, weights: dict[str, NDArray[Any]]) -> None:
-    folder.mkdir(parents=True, exist_ok=True)
-    (folder / _WEIGHTS).write_bytes(save(weights))
-    write_card(folder, card)
+    write_weights(folder, weights)
+    card.write(folder / CARD)
 
 
 def write_linear(folder: Path, model: LinearClassifier) -> None:
@@ -61,15 +52,21 @@ def read_weights(folder: Path) -> dict[str, NDArray[Any]]:
     return load_file(folder / _WEIGHTS)
 
 
+@contextmanager
+def loading(folder: Path) -> Iterator[dict[str, NDArray[Any]]]:
+    """The weights, for making a model of. If that fails, the files are to blame."""
+    try:
+        yield read_weights(folder)
+    except (OSError, SafetensorError, KeyError, ValueError) as error:
+        raise MootcourtError(f"The files of the model {folder.name} are damaged.") from error
+
+
 def load_model(folder: Path, progress: Progress = ignore_progress) -> Classifier:
     card = read_card(folder)
-    try:
-        weights = read_weights(folder)
+    with loading(folder) as weights:
         if card.design.architecture == "linear":
             return _load_linear(folder, card, weights)
         return _load_neural(card, weights, progress)
-    except (OSError, SafetensorError, KeyError, ValueError) as error:
-        raise MootcourtError(f"The files of the model {folder.name} are damaged.") from error
 
 
 def _load_linear(folder: Path, card: Card, weights: dict[str, NDArray[Any]]) -> Classifier:
@@ -86,14 +83,12 @@ def _load_neural(card: Card, weights: dict[str, NDArray[Any]], progress: Progres
     encoder = pretrained_folder(card.design.encoder, card.encoder_revision, progress)
     progress("Loading the model", 0, 1)
     # Imported here: PyTorch takes seconds, and cards and linear models do without it.
-    import torch
-
     from core.judgment.hardware import choose_device
     from core.judgment.network import Network
     from core.judgment.neural import NeuralClassifier
 
     network = Network(card.design, encoder, len(card.labels))
-    network.freeze_with({name: torch.from_numpy(weight) for name, weight in weights.items()})
+    network.freeze_with(weights)
     return NeuralClassifier(card, network.to(choose_device()))
 
 

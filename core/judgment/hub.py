@@ -41,6 +41,11 @@ def pretrained_folder(
         ) from error
 
 
+def revision_of(source: str, folder: Path) -> str | None:
+    """A hub snapshot's folder is named after its commit. What is trained on it fits no other."""
+    return None if Path(source).is_absolute() else folder.name
+
+
 def _snapshot(source: str, revision: str | None, weights: str, **options: Any) -> Path:
     patterns = [*_TOKENIZER_AND_CONFIG, weights]
     return Path(snapshot_download(source, revision=revision, allow_patterns=patterns, **options))

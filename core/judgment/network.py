@@ -4,8 +4,6 @@ from collections.abc import Sequence
 from pathlib import Path
 
 import torch
-from peft import LoraConfig, inject_adapter_in_model
-from peft.tuners.lora import LoraLayer
 from torch import Tensor, nn
 from torch.nn.functional import max_pool1d
 
@@ -13,6 +11,7 @@ from core.errors import MootcourtError
 from core.judgment.design import Design
 from core.judgment.encoder import ChunkEncoder
 from core.judgment.tokens import TokenIds
+from core.judgment.tunable import Tunable, add_adapter
 
 _FILTERS = 32
 _LSTM_UNITS = 100
@@ -47,7 +46,7 @@ class HierarchicalHead(nn.Module):
         return logits
 
 
-class Network(nn.Module):
+class Network(Tunable):
     def __init__(self, design: Design, encoder_folder: Path, classes: int) -> None:
         super().__init__()
         self.design = design
@@ -57,10 +56,7 @@ class Network(nn.Module):
                 f"This encoder reads at most {self.encoder.max_chunk_tokens} tokens a chunk."
             )
         if design.lora_rank:
-            linear = [n for n, part in self.encoder.named_modules() if isinstance(part, nn.Linear)]
-            rank = design.lora_rank
-            config = LoraConfig(r=rank, lora_alpha=2 * rank, target_modules=linear)
-            inject_adapter_in_model(config, self.encoder)
+            add_adapter(self.encoder, design.lora_rank)
         head = FlatHead if design.architecture == "flat" else HierarchicalHead
         self.head = head(self.encoder.width, classes)
 
@@ -71,21 +67,3 @@ class Network(nn.Module):
         vectors = self.encoder([chunk for chunks in cases for chunk in chunks])
         logits: Tensor = self.head(vectors.split([len(chunks) for chunks in cases]))
         return logits
-
-    def tuned_weights(self) -> dict[str, Tensor]:
-        """What a model folder stores: the adapter and head, or every weight."""
-        return {
-            name: weight.detach().cpu().clone()
-            for name, weight in self.named_parameters()
-            if weight.requires_grad
-        }
-
-    def freeze_with(self, weights: dict[str, Tensor]) -> None:
-        """Take `tuned_weights`, fold the adapter into the encoder, and stop learning."""
-        if weights.keys() != self.tuned_weights().keys():
-            raise ValueError("the weights belong to another design")
-        self.load_state_dict(weights, strict=False)
-        for layer in self.modules():
-            if isinstance(layer, LoraLayer):
-                layer.merge()
-        self.eval().requires_grad_(False)

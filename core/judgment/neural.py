@@ -80,7 +80,7 @@ class NeuralClassifier:
             some = [new_chunks[index] for index in batch]
             for index, vector in zip(batch, self._batches.encode(some), strict=True):
                 known[new_keys[index]] = vector
-                self.cache.add(new_keys[index], vector)
+                self.cache.add([(new_keys[index], vector)])
             pace = (time.perf_counter() - started) / max(sum(map(len, some)), _FEWEST_TIMED_TOKENS)
             self.seconds_a_token += 0.2 * (pace - self.seconds_a_token)
             done += len(batch)

@@ -1,11 +1,12 @@
 """A Hugging Face model with its tokenizer, fed chunks of token ids."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
 import torch
 from torch import Tensor, nn
+from torch.utils.checkpoint import checkpoint
 from transformers import AutoModel, AutoTokenizer
 from transformers.utils import logging
 
@@ -18,6 +19,7 @@ logging.disable_progress_bar()
 
 # A CPU gains nothing from larger batches, and small ones bound the memory.
 _TOKENS_A_BATCH = {"cpu": 512, "cuda": 32 * 512}
+_BATCHES_KEPT = 10
 
 
 class Pretrained(nn.Module):
@@ -58,6 +60,15 @@ class Pretrained(nn.Module):
             yield waiting[done : done + count]
             done += count
 
+    def in_batches(
+        self, chunks: Sequence[TokenIds], encode: Callable[[Sequence[TokenIds]], Tensor]
+    ) -> Iterator[tuple[list[int], Tensor]]:
+        for number, batch in enumerate(self.batches(chunks)):
+            some = [chunks[index] for index in batch]
+            # In training, later batches are computed again on the way back instead of being kept.
+            is_kept = number < _BATCHES_KEPT or not torch.is_grad_enabled()
+            yield batch, encode(some) if is_kept else checkpoint(encode, some, use_reentrant=False)
+
     def embed(self, chunks: Sequence[TokenIds]) -> tuple[Tensor, Tensor]:
         """Input embeddings of one batch, padded to its longest chunk, and the attention mask."""
         rows = [torch.tensor(self.opening + chunk.tolist() + self.closing) for chunk in chunks]
@@ -70,3 +81,14 @@ class Pretrained(nn.Module):
         body = self.backbone.base_model
         states: Tensor = body(inputs_embeds=embeddings, attention_mask=mask.long(), **more)[0]
         return states
+
+    def summed(self, chunks: Sequence[TokenIds]) -> Tensor:
+        """The sum of each chunk's token vectors: in direction, a sentence encoder's answer."""
+        embeddings, mask = self.embed(chunks)
+        return (self.hidden(embeddings, mask) * mask[..., None]).sum(1)
+
+    def predict_tokens(self, states: Tensor) -> Tensor:
+        """A masked language model's head, run apart from its body where it matters."""
+        head = self.backbone.lm_head if hasattr(self.backbone, "lm_head") else self.backbone.cls
+        logits: Tensor = head(states)
+        return logits

@@ -91,7 +91,7 @@ class SwapScreen:
         room = _OPEN_UNITS // units - len(self._open)
         for key in [key for key in chunks if key not in known][:room]:
             self._open[key] = made = self._pass(reading, chunks[key])
-            self._model.cache.add(key, made.vectors[0].detach().cpu().numpy().copy())
+            self._model.cache.add([(key, made.vectors[0].detach().cpu().numpy().copy())])
 
     def _tokenized(self, words: Sequence[str]) -> list[list[int]]:
         new = list(set(words) - self._pieces.keys())

@@ -1,14 +1,11 @@
 """A robustness report's figures. docs/formats.md describes its JSON."""
 
-from typing import Self
+from pydantic import BaseModel, Field
 
-from pydantic import BaseModel
-
-from core.errors import MootcourtError
 from core.estimate import Estimate
 from core.robustness.settings import ReportSettings
+from core.versioned import Versioned
 
-FORMAT_VERSION = 1
 ALL_CASES = "all cases"
 MAJORITY = "The commonest label"
 
@@ -61,19 +58,8 @@ class Line(BaseModel, frozen=True):
     black_box: BlackBoxCheck | None = None
 
 
-class Report(BaseModel, frozen=True):
-    format_version: int = FORMAT_VERSION
+class Report(Versioned, frozen=True):
     mootcourt: str
     settings: ReportSettings
     lines: list[Line]
-    failures: list[str] = []
-
-    @classmethod
-    def parse(cls, content: bytes) -> Self:
-        try:
-            report = cls.model_validate_json(content)
-        except ValueError as error:
-            raise MootcourtError("The report is damaged, or needs a newer mootcourt.") from error
-        if report.format_version > FORMAT_VERSION:
-            raise MootcourtError("The report needs a newer mootcourt.")
-        return report
+    failures: list[str] = Field([])

@@ -6,7 +6,18 @@ import sys
 import typer
 
 from core.errors import MootcourtError
-from mootcourt.cli import attack, data, evaluate, explain, models, predict, report, serve, train
+from mootcourt.cli import (
+    attack,
+    data,
+    evaluate,
+    explain,
+    models,
+    predict,
+    report,
+    serve,
+    summarize,
+    train,
+)
 from mootcourt.cli.output import complain
 
 app = typer.Typer(
@@ -21,11 +32,12 @@ for command in (
     predict.predict,
     explain.explain,
     attack.attack,
+    summarize.summarize,
     evaluate.evaluate,
-    train.train,
-    report.report,
 ):
     app.command()(command)
+app.add_typer(train.app, name="train")
+app.add_typer(report.app, name="report")
 app.add_typer(data.app, name="data")
 app.add_typer(models.app, name="models")
 

@@ -68,10 +68,22 @@ def choose_part(cases: Sequence[Case], model_name: str, part: str | None) -> lis
 def answer_each(
     cases: Sequence[Case], model_name: str, part: str | None, as_json: bool, answers: Answers
 ) -> None:
-    """Print an answer a case. A bad case is reported, and the exit status is then 1."""
+    """By a classifier, from the part of each case that it is given."""
     from mootcourt.services import models
 
-    cases = choose_part(cases, model_name, part)
+    print_answers(
+        choose_part(cases, model_name, part),
+        as_json,
+        lambda chosen, progress: answers(models.load(model_name, progress), chosen, progress),
+    )
+
+
+def print_answers(
+    cases: Sequence[Case],
+    as_json: bool,
+    answers: Callable[[Sequence[Case], Progress], Iterator[Answer | MootcourtError]],
+) -> None:
+    """A bad case is reported, and the exit status is then 1."""
     done, failed = 0, False
     with showing_progress() as progress:
 
@@ -81,7 +93,7 @@ def answer_each(
 
         # A lone bad case is refused at once, before any model loads.
         refusal = _refusal(cases[0]) if len(cases) == 1 else None
-        found = [refusal] if refusal else answers(models.load(model_name, progress), cases, overall)
+        found = [refusal] if refusal else answers(cases, overall)
         for done, answer in enumerate(found, 1):
             case = cases[done - 1]
             if isinstance(answer, MootcourtError):

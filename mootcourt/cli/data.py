@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from core.datasets.folder import Description
 
 Name = Annotated[str, typer.Argument(help="The data set's name.")]
-Corpus = Annotated[str, typer.Argument(help="The corpus: echr, scotus or ildc.")]
+Corpus = Annotated[str, typer.Argument(help="echr, scotus, ildc, in-abs, billsum, pesc or lcr.")]
 
 app = typer.Typer(help="Make, read and audit data sets.", no_args_is_help=True)
 app.command()(audit)
@@ -85,7 +85,9 @@ def _say_made(name: str, made: "Description") -> None:
 
     for row in omission_rows(made):
         complain("{Case or file} ({Outcome}): {Why}".format_map(row))
-    say(f"{name}: {describe_dataset(made)}\nLook for leaks with: mootcourt data audit {name}")
+    say(f"{name}: {describe_dataset(made)}")
+    if made.task == "labels":
+        say(f"Look for leaks with: mootcourt data audit {name}")
 
 
 @app.command("list")

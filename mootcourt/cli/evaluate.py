@@ -1,16 +1,19 @@
 """`mootcourt evaluate`."""
 
 from collections.abc import Sequence
+from functools import partial
 from typing import TYPE_CHECKING
 
 import typer
+from pydantic import BaseModel
 
 from mootcourt.cli.cases import choose_part, choose_split, read_all
-from mootcourt.cli.options import AsJson, File, ModelName, Part, SplitName
+from mootcourt.cli.options import AsJson, File, ModelName, Part, Sentences, SplitName
 from mootcourt.cli.output import complain, say, say_json, say_table, showing_progress
 
 if TYPE_CHECKING:
     from core.judgment.card import Evaluation
+    from core.summaries.card import SummaryScore
 
 
 def evaluate(
@@ -18,28 +21,52 @@ def evaluate(
     model_name: ModelName = "echr",
     split: SplitName = None,
     part: Part = None,
+    sentences: Sentences = None,
     as_json: AsJson = False,
 ) -> None:
-    """Score a model on labelled cases, beside its baselines."""
+    """Score a classifier on labelled cases, or a summarizer on references, beside baselines."""
     from core.datasets.cases import Case
     from core.errors import MootcourtError
-    from mootcourt.services import evaluation, models
+    from mootcourt.services import summarizers
 
-    cases, skipped = choose_part(choose_split(read_all([file]), split), model_name, part), []
+    cases, skipped = choose_split(read_all([file]), split), list[str]()
 
     def skip(case: Case, error: MootcourtError) -> None:
         complain(f"{case.id}: {error}")
         skipped.append(case.id)
 
+    is_summarizer = summarizers.exists(model_name)
+    if part if is_summarizer else sentences:
+        raise MootcourtError("--part is for classifiers, and --sentences for summarizers.")
+    scores: Sequence[BaseModel]
     with showing_progress() as progress:
-        scores = evaluation.evaluate(models.load(model_name, progress), cases, progress, skip)
+        if is_summarizer:
+            from mootcourt.services import summary_evaluation
+
+            scores = marks = summary_evaluation.evaluate(
+                model_name, cases, sentences, progress, skip
+            )
+            others, show = "baselines", partial(say_summary_scores, marks)
+        else:
+            from mootcourt.services import evaluation, models
+
+            cases, model = choose_part(cases, model_name, part), models.load(model_name, progress)
+            scores = found = evaluation.evaluate(model, cases, progress, skip)
+            others, show = "subsets", partial(say_scores, found)
     if as_json:
-        overall, *subsets = (found.model_dump() for found in scores)
-        say_json(overall | {"subsets": subsets, "skipped": skipped})
+        first, *rest = (score.model_dump() for score in scores)
+        say_json(first | {others: rest, "skipped": skipped})
     else:
-        say_scores(scores)
+        show()
     if skipped:
         raise typer.Exit(1)
+
+
+def say_summary_scores(scores: Sequence["SummaryScore"]) -> None:
+    from mootcourt.services.summary_wording import METHOD_NOTE, cautions, scope, score_rows
+
+    say_table(score_rows(scores))
+    say("\n".join([f"On {scope(scores[0])}. {METHOD_NOTE}", *cautions(scores)]))
 
 
 def say_scores(scores: Sequence["Evaluation"]) -> None:

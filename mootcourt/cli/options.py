@@ -32,8 +32,23 @@ CorpusName = Annotated[
     str | None,
     typer.Option("--corpus", help="DATA is this public corpus, in its official form."),
 ]
+Sentences = Annotated[
+    int | None, typer.Option(min=1, help="A summary's length; by default the model's own.")
+]
+Name = Annotated[str | None, typer.Option(help="A name, by which pages and commands find it.")]
+Output = Annotated[Path | None, typer.Option(help="A folder for it, instead of a name.")]
 Replace = Annotated[bool, typer.Option("--replace", help="Replace what has the same name.")]
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON, one object a line.")]
+
+
+def destination(name: str | None, output: Path | None, by_name: Callable[[str], Path]) -> Path:
+    if (name is None) == (output is None):
+        raise MootcourtError("Give either a --name or an --output folder.")
+    return output.resolve() if output else by_name(name or "")
+
+
+def listed(text: str | None) -> list[str]:
+    return [entry.strip() for entry in text.split(",")] if text else []
 
 
 def _shown(default: object) -> str | bool:

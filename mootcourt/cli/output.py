@@ -25,10 +25,16 @@ def say_json(value: object) -> None:
     print(json.dumps(value, allow_nan=False), flush=True)
 
 
-def say_table(rows: Sequence[dict[str, str]], write: Callable[[str], None] = say) -> None:
+def table_lines(rows: Sequence[dict[str, str]]) -> list[str]:
     widths = {name: max(len(name), *(len(row[name]) for row in rows)) for name in rows[0]}
-    for row in [{name: name for name in widths}, *rows]:
-        write("   ".join(row[name].ljust(width) for name, width in widths.items()).rstrip())
+    return [
+        "   ".join(row[name].ljust(width) for name, width in widths.items()).rstrip()
+        for row in [{name: name for name in widths}, *rows]
+    ]
+
+
+def say_table(rows: Sequence[dict[str, str]], write: Callable[[str], None] = say) -> None:
+    write("\n".join(table_lines(rows)))
 
 
 def complain(message: str) -> None:

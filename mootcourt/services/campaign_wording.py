@@ -9,12 +9,7 @@ _EDITS_SHOWN = (0, 1, 2, 5, 10, 20, 50, 100)
 
 
 def _shown(estimate: Estimate | None, digits: int = 2) -> str:
-    if estimate is None:
-        return "-"
-    value = f"{estimate.value:.{digits}f}"
-    if estimate.low is None:
-        return value
-    return f"{value} ({estimate.low:.{digits}f} to {estimate.high:.{digits}f})"
+    return estimate.shown(digits=digits) if estimate else "-"
 
 
 def tables(summary: CampaignSummary) -> list[list[dict[str, str]]]:

@@ -10,7 +10,6 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from filelock import FileLock, Timeout
 from pydantic import BaseModel
 
 from core.attacks.result import AttackResult
@@ -24,6 +23,7 @@ from core.text.edits import apply_edits
 from mootcourt.services import attacks
 from mootcourt.services.models import Model
 from mootcourt.services.result_log import ResultLog
+from mootcourt.services.shelves import exclusively
 from mootcourt.services.spreadsheets import csv_bytes, with_own_columns
 
 _CASES_ON_A_GPU = 16
@@ -113,10 +113,8 @@ class Campaign:
             )
         folder.mkdir(parents=True, exist_ok=True)
         (folder / "results.jsonl").touch()
-        try:
-            stack.enter_context(FileLock(folder / ".lock", blocking=False))
-        except Timeout as error:
-            raise MootcourtError(f"Another campaign is writing to {folder}.") from error
+        refusal = f"Another campaign is writing to {folder}."
+        stack.enter_context(exclusively(folder / ".lock", refusal))
         return ResultLog(folder / "results.jsonl")
 
     def _attack(self, case: Case, progress: Progress) -> tuple[str, AttackResult]:

@@ -9,10 +9,10 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from core.datasets import own
-from core.datasets.cases import SPLITS, Case, DataNotes, letters_digest
+from core.datasets.cases import SPLITS, Case, DataNotes
 from core.datasets.corpora import find_corpus
 from core.datasets.download import from_address
-from core.datasets.folder import CASES, DESCRIPTION, Description, Omission, write_description
+from core.datasets.folder import CASES, DESCRIPTION, Description, Omission
 from core.datasets.settings import LabelSettings, SplitSettings
 from core.datasets.sheet import Row, columns_of, heading, read_rows
 from core.datasets.splits import read_dates, split_by_chance, split_by_date
@@ -30,7 +30,7 @@ class _Kept:
     """A case without its text, which is already on disk."""
 
     case: Case
-    digest: bytes
+    digests: list[bytes]
     split_cell: str
 
 
@@ -62,7 +62,7 @@ def import_own(
                 left_out.append(Omission(id=case.id, reason=problem))
             else:
                 cell = row[splitting.split_column] if splitting.split_column else ""
-                kept.append(_Kept(replace(case, text=""), letters_digest(case.text), cell))
+                kept.append(_Kept(replace(case, text=""), case.digests, cell))
                 texts.write(json.dumps(case.text) + "\n")
 
         progress("Splitting", 0, 1)
@@ -137,7 +137,7 @@ def _split(kept: Sequence[_Kept], settings: SplitSettings) -> list[Case]:
         splits = [next(in_turn) if date else "" for date in dates]
     else:
         # Copies of one text stay together too. A blank cell is in no group.
-        ties = [[entry.digest, *filter(None, [heading(entry.split_cell)])] for entry in kept]
+        ties = [[*entry.digests, *filter(None, [heading(entry.split_cell)])] for entry in kept]
         splits, wanted = split_by_chance([e.case.label or "" for e in kept], ties, settings), ""
 
     def placed(case: Case, split: str, cell: str) -> Case:
@@ -153,12 +153,14 @@ def _split(kept: Sequence[_Kept], settings: SplitSettings) -> list[Case]:
 
 def _write(folder: Path, cases: Iterable[Case], description: Description) -> Description:
     counts, left_out, remarks = Counter[str](), list(description.left_out), []
+    has_labels = False
     with (folder / CASES).open("w", encoding="utf-8", errors="backslashreplace") as table:
         for case in cases:
             if case.problem:
                 left_out.append(Omission(id=case.id, reason=case.problem))
                 continue
             table.write(json.dumps(as_row(case), ensure_ascii=False) + "\n")
+            has_labels |= case.label is not None
             counts[case.split or "train"] += 1
             remarks += [Omission(id=case.id, reason=case.remark)] if case.remark else []
     if not counts:
@@ -167,9 +169,10 @@ def _write(folder: Path, cases: Iterable[Case], description: Description) -> Des
     description = description.model_copy(
         update={
             "counts": {split: counts[split] for split in SPLITS},
+            "task": "labels" if has_labels else "summaries",
             "left_out": tuple(left_out),
             "remarks": tuple(remarks),
         }
     )
-    write_description(folder, description)
+    description.write(folder / DESCRIPTION)
     return description

@@ -14,7 +14,6 @@ from core.datasets.folder import (
     Description,
     read_description,
     stream_cases,
-    write_description,
 )
 from core.datasets.table import read_cases
 from core.errors import MootcourtError
@@ -115,7 +114,7 @@ def set_rule(name: str, rule: TextRule) -> None:
     """The cases stay whole on disk, so a rule can be changed again. Trained models keep theirs."""
     description = describe(name)
     notes = description.notes.model_copy(update={"rule": rule})
-    write_description(find_folder(name), description.model_copy(update={"notes": notes}))
+    description.model_copy(update={"notes": notes}).write(find_folder(name) / DESCRIPTION)
 
 
 def delete(name: str) -> None:

@@ -1,7 +1,7 @@
 """HTML for pages and reports. Everything that a user wrote is escaped."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Container, Iterable, Sequence
 from itertools import groupby
 from typing import Any
 
@@ -13,13 +13,19 @@ from core.attacks.result import AttackResult, ReportedEdit
 from core.explain.importance import Importance
 from core.judgment.card import Card
 from core.robustness.report import Report
+from core.summaries.report import SummaryReport
+from core.summaries.source import CANDIDATE
 from core.text.edits import Edit, Span, gaps
-from mootcourt.services import data_wording, robustness_tables, wording
+from mootcourt.services import data_wording, robustness_tables, summary_wording, wording
+from mootcourt.services.summaries import Comparison
 
 _templates = Environment(
     loader=PackageLoader(__package__), autoescape=True, undefined=StrictUndefined, trim_blocks=True
 )
-_templates.globals.update(wording=wording, data_wording=data_wording)
+_templates.globals.update(
+    wording=wording, data_wording=data_wording, summary_wording=summary_wording
+)
+_templates.filters["with_keywords"] = lambda *given: with_keywords(*given)
 
 parts: Any = _templates.get_template("parts.html").module
 """The macros of parts.html, as functions."""
@@ -105,11 +111,43 @@ def robustness_report(report: Report, tables: Sequence[robustness_tables.Table])
     )
 
 
+def summary_report(report: SummaryReport) -> str:
+    return _templates.get_template("summary_report.html").render(report=report)
+
+
+def summaries_page(comparison: Comparison) -> str:
+    return _templates.get_template("summaries.html").render(
+        comparison=comparison, in_place=in_place(comparison)
+    )
+
+
+def with_keywords(line: str, keywords: Container[str]) -> Markup:
+    found = (word for word in CANDIDATE.finditer(line) if word[0].lower() in keywords)
+    return Markup(
+        _marked(line, Span(0, len(line)), (Edit(*w.span(), f"<b>{w[0]}</b>") for w in found))
+    )
+
+
+def in_place(comparison: Comparison) -> Markup:
+    """The whole text, with each chosen sentence marked by who chose it."""
+    source, marks = comparison.source, []
+    for index in sorted({index for summary in comparison.summaries for index in summary.picks}):
+        marks.append(source.spans[index].to(parts.chosen(comparison, index)))
+    return _paragraphs(source.text, Span(0, len(source.text)), marks)
+
+
 def _paragraphs(text: str, shown: Span, marks: Iterable[Edit]) -> Markup:
     """Escaped text in paragraphs, with each mark's HTML in the place of its span."""
     breaks = _PARAGRAPH_BREAK if _PARAGRAPH_BREAK.search(text) else _LINE_BREAK
+    html = _marked(text, shown, marks, lambda plain: breaks.sub("</p><p>", plain))
+    return Markup(f'<div class="mc-text mc-long"><p>{html}</p></div>')
+
+
+def _marked(
+    text: str, shown: Span, marks: Iterable[Edit], lay_out: Callable[[str], str] = str
+) -> str:
     pieces, done = [], shown.start
     for start, end, html in [*marks, Edit(shown.end, shown.end, "")]:
-        pieces += [breaks.sub("</p><p>", str(escape(text[done:start]))), html]
+        pieces += [lay_out(str(escape(text[done:start]))), html]
         done = end
-    return Markup(f'<div class="mc-text mc-long"><p>{"".join(pieces)}</p></div>')
+    return "".join(pieces)

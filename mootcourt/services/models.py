@@ -9,8 +9,10 @@ from core.judgment.card import Card
 from core.judgment.folder import BASELINE, CARD, load_model, read_card, weights_digest
 from core.judgment.protocol import Classifier
 from core.progress import Progress, ignore_progress
+from core.summaries.baselines import BASELINES, ORACLE
 from mootcourt.services.home import home
 from mootcourt.services.loading import load_once
+from mootcourt.services.shelves import check_name
 
 DEFAULT_MODEL = "echr"
 STARTERS = ASSETS / "models"
@@ -28,18 +30,28 @@ class Model:
         return self.classifier.card
 
 
-def user_models() -> Path:
-    return home() / "models"
+def folder_for(name: str) -> Path:
+    """Where a user's model of this name belongs."""
+    lowered = check_name(name, "model").lower()
+    is_untrained = lowered.endswith(f"-{BASELINE}") or lowered in (*BASELINES, ORACLE)
+    if is_untrained or (STARTERS / lowered).exists():
+        raise MootcourtError(f"The name “{name}” is kept for a starter model or a baseline.")
+    return home() / "models" / name
+
+
+def folders_with(card: str) -> dict[str, Path]:
+    """The starter models of one kind, then the user's."""
+    found = (sorted(root.glob(f"[!.]*/{card}")) for root in (STARTERS, home() / "models"))
+    return {file.parent.name: file.parent for files in found for file in files}
 
 
 def model_folders() -> dict[str, Path]:
-    """The starter models, then the user's. A model's baseline follows it as NAME-linear."""
+    """The classifiers. A model's baseline follows it as NAME-linear."""
     folders = {}
-    for root in (STARTERS, user_models()):
-        for card in sorted(root.glob(f"[!.]*/{CARD}")):
-            folders[card.parent.name] = card.parent
-            if (card.parent / BASELINE).is_dir():
-                folders[f"{card.parent.name}-{BASELINE}"] = card.parent / BASELINE
+    for name, folder in folders_with(CARD).items():
+        folders[name] = folder
+        if (folder / BASELINE).is_dir():
+            folders[f"{name}-{BASELINE}"] = folder / BASELINE
     return folders
 
 
@@ -51,7 +63,7 @@ def find_folder(name: str) -> Path:
     if (Path(name).expanduser() / CARD).is_file():
         return Path(name).expanduser().resolve()
     raise MootcourtError(
-        f"There is no model “{name}”; give a model's folder or one of: {', '.join(folders)}."
+        f"There is no classifier “{name}”; give one's folder or one of: {', '.join(folders)}."
     )
 
 

@@ -3,17 +3,18 @@
 import re
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from functools import partial
+from itertools import starmap
 from pathlib import Path
-
-from filelock import FileLock, Timeout
 
 from core.assets import ASSETS
 from core.errors import MootcourtError
 from core.robustness.report import Report
+from core.summaries.report import SUMMARY_REPORT, SummaryReport
 from core.text.files import replacing
-from mootcourt.services import markup, robustness_tables
+from mootcourt.services import markup, robustness_tables, summary_wording
 from mootcourt.services.home import home
-from mootcourt.services.shelves import check_name
+from mootcourt.services.shelves import check_name, exclusively
 from mootcourt.services.spreadsheets import csv_bytes
 
 REPORT = "report.json"
@@ -28,41 +29,45 @@ def folder_for(name: str) -> Path:
     return home() / "reports" / check_name(name, "report")
 
 
-def report_files() -> dict[str, Path]:
-    """The starter models' report, then the user's."""
-    own = {file.parent.name: file for file in sorted(home().glob(f"reports/*/{REPORT}"))}
-    return {STARTER_REPORT: ASSETS / "robustness.json"} | own
+def report_files(kind: str) -> dict[str, Path]:
+    """The starter models' report, then the user's. `kind` is its file's name."""
+    own = {file.parent.name: file for file in sorted(home().glob(f"reports/*/{kind}"))}
+    return {STARTER_REPORT: ASSETS / "reports" / kind} | own
 
 
 @contextmanager
-def writing_to(folder: Path) -> Iterator[None]:
-    if folder.is_dir() and any(folder.iterdir()) and not (folder / "models").is_dir():
+def writing_to(folder: Path, kind: str) -> Iterator[None]:
+    is_foreign = folder.is_dir() and any(folder.iterdir()) and not (folder / "models").is_dir()
+    if is_foreign or any((folder / other).exists() for other in {REPORT, SUMMARY_REPORT} - {kind}):
         raise MootcourtError(f"{folder} holds other files: give a report a folder of its own.")
     (folder / "models").mkdir(parents=True, exist_ok=True)
-    try:
-        with FileLock(folder / _LOCK, blocking=False):
-            yield
-    except Timeout as error:
-        raise MootcourtError(f"Another report is being written to {folder}.") from error
+    with exclusively(folder / _LOCK, f"Another report is being written to {folder}."):
+        yield
 
 
-def exports(report: Report) -> dict[str, Callable[[], bytes]]:
+def exports(report: Report | SummaryReport) -> dict[str, Callable[[], bytes]]:
     """Each file by its name."""
-    tables = robustness_tables.tables(report)
-    return {
-        "report.html": lambda: markup.robustness_report(report, tables).encode(),
-        "tables.csv": lambda: csv_bytes(list(_figures(report))),
-        "tables.tex": lambda: "\n".join(
-            _latex(f"{table.title}{suffix}", rows)
-            for table in tables
+    if isinstance(report, SummaryReport):
+        name, tables = SUMMARY_REPORT, summary_wording.tables(report)
+        page, figures = partial(markup.summary_report, report), list(_summary_figures(report))
+    else:
+        name, numbered = REPORT, robustness_tables.tables(report)
+        page, figures = partial(markup.robustness_report, report, numbered), list(_figures(report))
+        tables = {
+            f"{table.title}{suffix}": rows
+            for table in numbered
             for suffix, rows in [("", table.rows), (", beside the paper", table.grid)]
             if rows
-        ).encode(),
-        REPORT: lambda: f"{report.model_dump_json(indent=1)}\n".encode(),
+        }
+    return {
+        "report.html": lambda: page().encode(),
+        "tables.csv": lambda: csv_bytes(figures),
+        "tables.tex": lambda: "\n".join(starmap(_latex, tables.items())).encode(),
+        name: lambda: f"{report.model_dump_json(indent=1)}\n".encode(),
     }
 
 
-def write(folder: Path, report: Report) -> None:
+def write(folder: Path, report: Report | SummaryReport) -> None:
     for name, content in exports(report).items():
         with replacing(folder / name) as unfinished:
             unfinished.write_bytes(content())
@@ -82,13 +87,26 @@ def _figures(report: Report) -> Iterator[dict[str, object]]:
                     "cases": score.cases,
                     "macro_f1": round(score.macro_f1, 4),
                 }
-                for name in ("accuracy", "accuracy_gain", "macro_f1_gain"):
-                    for part, value in getattr(score, name) or ():
-                        row[f"{name}_{part}".removesuffix("_value")] = round(value, 4)
+                row |= _spread(score, "accuracy", "accuracy_gain", "macro_f1_gain")
                 row["paper_accuracy"] = robustness_tables.claimed(line, condition != "clean")
                 yield row | {
                     f"recall of {label}": round(r, 4) for label, r in score.recalls.items()
                 }
+
+
+def _summary_figures(report: SummaryReport) -> Iterator[dict[str, object]]:
+    for line in report.lines:
+        row = {"data": line.data} | line.score.model_dump(exclude={"mean_rouge", "gain"})
+        yield row | _spread(line.score, "mean_rouge", "gain")
+
+
+def _spread(score: object, *estimates: str) -> dict[str, object]:
+    """Each estimate as three columns."""
+    return {
+        f"{name}_{part}".removesuffix("_value"): value and round(value, 4)
+        for name in estimates
+        for part, value in getattr(score, name) or ()
+    }
 
 
 def _latex(caption: str, rows: Sequence[dict[str, str]]) -> str:

@@ -18,7 +18,7 @@ from core.judgment.card import Card
 from core.judgment.design import Design
 from core.judgment.folder import BASELINE, CARD
 from core.judgment.metrics import Labels
-from core.progress import Progress
+from core.progress import Progress, within
 from core.robustness import paper
 from core.robustness.lines import Answers, Exam, lines_for
 from core.robustness.report import Report
@@ -50,7 +50,7 @@ def make_report(
             raise MootcourtError(f"{source.notes.name} has no test split.")
     grid = [] if trained else list(_grid(settings, design, training_settings))
     report = Report(mootcourt=__version__, settings=settings, lines=[])
-    with reports.writing_to(folder):
+    with reports.writing_to(folder, reports.REPORT):
         for source in sources:
             folders = list(map(models.find_folder, trained))
             for plan in (training.Plan(source, *cell) for cell in grid):
@@ -96,16 +96,14 @@ def _trained(plan: training.Plan, folder: Path, progress: Progress) -> Path:
     destination = folder / "models" / f"{plan.settings.method}-{mark}"
     if not (destination / CARD).exists():
         name = f"{_model_name(plan.design)}, {plan.settings.method}"
-        training.train(
-            plan, destination, False, lambda stage, *steps: progress(f"{name}: {stage}", *steps)
-        )
+        training.train(plan, destination, False, within(name, progress))
     return destination
 
 
 def _model_name(design: Design) -> str:
     if design.architecture == "linear":
         return "TF-IDF baseline"
-    encoder = encoder_name(design.resolved())
+    encoder = encoder_name(design.resolved().encoder)
     return (
         f"H-BERT on {encoder}"
         if design.architecture == "hierarchical"

@@ -2,7 +2,11 @@
 
 import re
 import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
+
+from filelock import FileLock, Timeout
 
 from core.errors import MootcourtError
 
@@ -21,6 +25,16 @@ def check_free(destination: Path, marker: str, kind: str, replace: bool) -> None
         raise MootcourtError(
             f"The {kind} {destination.name} exists: choose another name, or add --replace."
         )
+
+
+@contextmanager
+def exclusively(lock: Path, refusal: str) -> Iterator[None]:
+    try:
+        held = FileLock(lock).acquire(blocking=False)
+    except Timeout as error:
+        raise MootcourtError(refusal) from error
+    with held:
+        yield
 
 
 def publish(finished: Path, destination: Path) -> None:

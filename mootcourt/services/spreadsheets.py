@@ -28,7 +28,7 @@ def csv_bytes(rows: Sequence[dict[str, Any]]) -> bytes:
 
 def with_own_columns(row: dict[str, Any], case: Case, taken: Sequence[str]) -> dict[str, Any]:
     """A result's row, and then the columns that the case came with."""
-    own = {"split": case.split, "subset": case.subset} | case.other_columns
+    own = {"summary": case.summary, "split": case.split, "subset": case.subset} | case.other_columns
     return row | {
         f"input_{name}" if name.lower() in taken else name: value
         for name, value in own.items()

@@ -1,11 +1,7 @@
 """Training a model and its baseline into a folder, with test scores in their cards."""
 
-import hashlib
-import shutil
 from dataclasses import dataclass, replace
 from pathlib import Path
-
-from filelock import FileLock, Timeout
 
 from core.datasets.cases import Case
 from core.errors import MootcourtError
@@ -18,7 +14,6 @@ from core.judgment.folder import (
     read_card,
     read_seen,
     weights_digest,
-    write_card,
     write_linear,
     write_seen,
 )
@@ -29,8 +24,8 @@ from core.text.rule import TextRule
 from mootcourt.services import hardening, models
 from mootcourt.services.datasets import Data
 from mootcourt.services.evaluation import evaluate
-from mootcourt.services.home import home
-from mootcourt.services.shelves import check_free, check_name, publish
+from mootcourt.services.runs import digest, resumable
+from mootcourt.services.shelves import check_free
 from mootcourt.services.wording import count
 from trainers.data import TrainingData, prepare, sample
 from trainers.linear import train_linear
@@ -48,14 +43,6 @@ class Plan:
     """A ready file of adversarial examples."""
 
 
-def folder_for(name: str) -> Path:
-    """Where a user's model of this name belongs."""
-    check_name(name, "model")
-    if name.lower().endswith(f"-{BASELINE}") or (models.STARTERS / name.lower()).exists():
-        raise MootcourtError(f"The name “{name}” is kept for a starter model or a baseline.")
-    return models.user_models() / name
-
-
 def train(plan: Plan, destination: Path, overwrite: bool, progress: Progress) -> Card:
     """Train, or go on with an unfinished training of the same data and settings."""
     check_free(destination, CARD, "model", overwrite)
@@ -65,25 +52,15 @@ def train(plan: Plan, destination: Path, overwrite: bool, progress: Progress) ->
     if start and read_card(start).labels != data.labels:
         raise MootcourtError(f"The model {start.name} has other labels than these cases.")
     ready = hardening.read_examples(plan.examples, source, data.labels) if plan.examples else []
-    parts = data.sha256, plan.design, plan.settings, start and weights_digest(start), ready
-    run = home() / "training" / hashlib.sha256(repr(parts).encode()).hexdigest()[:16]
-    run.mkdir(parents=True, exist_ok=True)
-    try:
-        with FileLock(run.with_suffix(".lock"), blocking=False):
-            finished = run / "model"
-            shutil.rmtree(finished, ignore_errors=True)
-            folders = _fit(plan, data, ready, finished, progress)
-            seen = {fingerprint(text) for text in data.train.texts}
-            for folder in folders:
-                write_seen(
-                    folder, seen | read_seen(start) if start and folder == finished else seen
-                )
-                _record_scores(folder, [c for c in source.cases if c.split == "test"], progress)
-            check_free(destination, CARD, "model", overwrite)
-            publish(finished, destination)
-            shutil.rmtree(run)
-    except Timeout as error:
-        raise MootcourtError("The same training is already running.") from error
+    identity = digest(
+        data.sha256, plan.design, plan.settings, start and weights_digest(start), ready
+    )
+    with resumable(identity, destination, CARD, overwrite) as finished:
+        folders = _fit(plan, data, ready, finished, progress)
+        seen = {fingerprint(text) for text in data.train.texts}
+        for folder in folders:
+            write_seen(folder, seen | read_seen(start) if start and folder == finished else seen)
+            _record_scores(folder, [c for c in source.cases if c.split == "test"], progress)
     return read_card(destination)
 
 
@@ -143,4 +120,4 @@ def _record_scores(folder: Path, test: list[Case], progress: Progress) -> None:
         # Scored as a user would load it, so the card speaks of the saved files.
         model = models.load(str(folder), progress)
         scores = tuple(evaluate(model, test, progress, refuse))
-        write_card(folder, model.card.model_copy(update={"test_scores": scores}))
+        model.card.model_copy(update={"test_scores": scores}).write(folder / CARD)

@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from core.attacks.recipes import Recipe
 from core.attacks.result import AttackResult
 from core.judgment.card import Card, Evaluation
-from core.judgment.design import Design
 from core.judgment.outcome import Outcome
 from core.text.document import WORD
 from core.text.edits import Span
@@ -111,12 +110,12 @@ def comparison_rows(results: dict[str, AttackResult]) -> list[dict[str, str]]:
     ]
 
 
-def encoder_name(design: Design) -> str:
-    return design.encoder.replace("\\", "/").rsplit("/", 1)[-1]
+def encoder_name(encoder: str) -> str:
+    return encoder.replace("\\", "/").rsplit("/", 1)[-1]
 
 
 def describe_design(card: Card) -> str:
-    design, encoder = card.design, encoder_name(card.design)
+    design, encoder = card.design, encoder_name(card.design.encoder)
     if design.architecture == "linear":
         return "A simple baseline that weighs the words and word pairs of the whole case (TF-IDF)."
     if design.architecture == "flat":

@@ -9,7 +9,9 @@ import streamlit as st
 
 from core.attacks.result import AttackResult
 from core.explain.importance import Importance
+from mootcourt.services.data_wording import ends_of
 from mootcourt.services.markup import SERIES
+from mootcourt.services.summaries import Comparison
 
 _FOR, _AGAINST, _NEUTRAL = "#e68c00", "#288cdc", "#8a8a8a"
 _TOP_WORDS = 15
@@ -99,3 +101,25 @@ def curves(accuracies: dict[str, list[float]], majority: float) -> None:
     )
     figure.update_xaxes(title="edits allowed").update_yaxes(tickformat=".0%", range=[0, 1])
     show(figure.update_layout(hovermode="x unified"), 340, legend=True)
+
+
+def sentence_scores(found: Comparison) -> None:
+    figure, numbers = go.Figure(), np.arange(1, len(found.source) + 1)
+    for summary, colour in zip(found.summaries, SERIES, strict=False):
+        scores = np.nan_to_num(summary.scores, neginf=0)
+        scores, name = scores / max(np.abs(scores).max(), 1e-9), plain(summary.name)
+        line = {"color": colour, "width": 1}
+        figure.add_scatter(
+            x=numbers, y=scores, name=name, mode="lines", line=line, hoverinfo="skip"
+        )
+        figure.add_scatter(
+            x=numbers[summary.picks],
+            y=scores[summary.picks],
+            text=[plain(ends_of(line, 6)) for line in found.source.only(summary.picks).lines],
+            name=name,
+            mode="markers",
+            marker={"color": colour, "size": 9},
+            showlegend=False,
+            hovertemplate="%{x}: %{text}",
+        )
+    show(figure.update_xaxes(title="sentence"), 340, legend=True)

@@ -10,7 +10,7 @@ from pydantic import ValidationError
 from core.datasets.cases import DataNotes
 from core.datasets.corpora import CORPORA
 from core.datasets.folder import Description
-from core.datasets.own import label_counts
+from core.datasets.own import has_only_summaries, label_counts
 from core.datasets.settings import LabelSettings, SplitSettings
 from core.datasets.sheet import TABLE_SUFFIXES, Row, columns_of, heading, read_rows
 from core.errors import MootcourtError
@@ -115,7 +115,9 @@ def _column_input(
 def _labelling_input(rows: list[Row], has_documents: bool) -> LabelSettings | None:
     columns, (left, right) = columns_of(rows), st.columns(2)
     with left:
-        label_column = _column_input("The column of labels", columns, "label")
+        is_for_summaries = has_only_summaries(rows, LabelSettings())
+        empty = "None: it is for summarizers" if is_for_summaries else "Choose a column"
+        label_column = _column_input("The column of labels", columns, "label", empty)
     with right:
         if has_documents:
             source = {
@@ -130,7 +132,7 @@ def _labelling_input(rows: list[Row], has_documents: bool) -> LabelSettings | No
         else:
             return None
     if not label_column:
-        return None
+        return LabelSettings.model_validate(source) if is_for_summaries else None
     targets = _targets_input(label_counts(rows, label_column), label_column)
     merge = [(old, new) for old, new in targets.items() if new not in (old, _LEAVE_OUT)]
     drop = [old for old, new in targets.items() if new == _LEAVE_OUT]

@@ -25,8 +25,9 @@ def uploaded(upload: UploadedFile) -> File:
     return File(upload.name, upload.getvalue())
 
 
-def case_input(action: str, folded: bool = True) -> Document | None:
-    """The box for the case. A `folded` one closes once it holds a case."""
+def case_input(action: str, folded: bool = True, whole: bool = False) -> Document | None:
+    """The box for the case. A `folded` one closes once it holds a case. Unless the `whole` is
+    wanted, a full judgment is cut to its facts."""
     state = st.session_state
     text = state.get("case_text", "")
     if text != state.get("checked_text"):
@@ -38,14 +39,15 @@ def case_input(action: str, folded: bool = True) -> Document | None:
         )
     document = state.case if isinstance(state.case, Document) else None
 
+    wanted = "a judgment, bill or contract" if whole else "a case's facts, without the outcome"
     with st.expander(
         _title(document), expanded=not (folded and document), icon=":material/article:"
     ):
         st.text_area(
-            "The facts of the case",
+            "The document" if whole else "The facts of the case",
             key="case_text",
             height=150,
-            placeholder=f"Paste a case's facts, without the outcome ({MAX_WORDS:,} words at most).",
+            placeholder=f"Paste {wanted} ({MAX_WORDS:,} words at most).",
             label_visibility="collapsed",
             persist_state="session",
         )
@@ -71,7 +73,9 @@ def case_input(action: str, folded: bool = True) -> Document | None:
         st.info("Paste a case first, or pick a sample.")
     if (opened := _opened_file()) and opened["remark"]:
         st.warning(literal(opened["remark"]), icon=":material/warning:")
-    return _part_input(document, state.facts) if document and state.facts else document
+    return (
+        _part_input(document, state.facts) if document and state.facts and not whole else document
+    )
 
 
 def _open_file() -> None:

@@ -19,6 +19,7 @@ pages = [
     st.Page(PAGES / "prediction.py", title="Prediction", icon=":material/balance:"),
     st.Page(PAGES / "heatmap.py", title="Heatmap", icon=":material/ink_highlighter:"),
     st.Page(PAGES / "attack.py", title="Attack", icon=":material/edit_note:"),
+    st.Page(PAGES / "summaries.py", title="Summaries", icon=":material/summarize:"),
     st.Page(PAGES / "robustness.py", title="Robustness", icon=":material/shield:"),
 ]
 # Stored cases are not for whoever can reach a shared server.

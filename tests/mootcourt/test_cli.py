@@ -67,7 +67,17 @@ def test_evaluate_takes_the_test_split_and_marks_training_cases(run, table):
 def test_train_then_use(run, table, case, bert):
     flags = "--architecture flat --keep first --chunk-tokens 30 --lora-rank 0 --learning-rate 3e-3"
     done = run(
-        "train", table, "--name", "mine", "--encoder", bert, "--labels", "no,yes", *flags.split()
+        "train",
+        "classifier",
+        "classifier",
+        table,
+        "--name",
+        "mine",
+        "--encoder",
+        bert,
+        "--labels",
+        "no,yes",
+        *flags.split(),
     )
     assert (done.code, "TF-IDF baseline" in done.out) == (0, True)
     assert run("predict", case, "--model", "mine", "--json").rows[0]["label_name"] == "yes"

@@ -124,7 +124,12 @@ def test_a_rule_goes_from_the_data_set_to_the_card_and_to_predictions(run, tmp_p
     assert "claim" not in json.dumps(run("data", "audit", "ruled", "--json").rows)
 
     design = ["--encoder", bert, "--chunk-tokens", 40, "--overlap", 8, "--learning-rate", 3e-3]
-    assert run("train", "ruled", "--name", "ruled", *design, "--head-learning-rate", 1e-2).code == 0
+    assert (
+        run(
+            "train", "classifier", "ruled", "--name", "ruled", *design, "--head-learning-rate", 1e-2
+        ).code
+        == 0
+    )
     assert "Sentences with “the claim” are dropped" in run("models", "show", "ruled").out
     facts = tiny.text(0, 30)
     for name in ("ruled", "ruled-linear"):

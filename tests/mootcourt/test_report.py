@@ -9,7 +9,8 @@ from tests import tiny
 
 def test_a_grid_gives_the_five_tables_and_resumes(run, table, bert, monkeypatch):
     command = [
-        "report", table, "--name", "grid", "--encoders", bert, "--methods", "natural,adversarial",
+        "report", "robustness", table, "--name", "grid", "--encoders", bert,
+        "--methods", "natural,adversarial",
         "--chunk-tokens", 40, "--overlap", 8, "--epochs", 4, "--natural-epochs", 3, "--gamma", 0.2,
         "--learning-rate", 3e-3, "--head-learning-rate", 1e-2, "--cases", 6, "--black-box-cases", 1,
         "--max-edits", 5,
@@ -18,9 +19,7 @@ def test_a_grid_gives_the_five_tables_and_resumes(run, table, bert, monkeypatch)
     assert first.code == 0
     assert "Table 3. Back-translation, under attack: not run." in first.out
     folder = reports.folder_for("grid")
-    natural, hardened, linear, majority = Report.parse((folder / "report.json").read_bytes()).lines[
-        :4
-    ]
+    natural, hardened, linear, majority = Report.read(folder / "report.json", "report").lines[:4]
     assert (natural.clean.cases, natural.fresh.cases, natural.replayed) == (20, 6, None)
     assert (hardened.replayed.cases, hardened.black_box.attacks, len(hardened.curve)) == (6, 1, 6)
     assert hardened.fresh.accuracy_gain.value == pytest.approx(
@@ -37,9 +36,13 @@ def test_a_grid_gives_the_five_tables_and_resumes(run, table, bert, monkeypatch)
 
 def test_trained_models_are_measured_and_a_failed_cell_is_reported(run, table, tmp_path):
     few = ["--cases", 2, "--black-box-cases", 0]
-    measured = run("report", table, "--models", "tiny", "--output", tmp_path / "a", *few)
+    measured = run(
+        "report", "robustness", table, "--models", "tiny", "--output", tmp_path / "a", *few
+    )
     assert "H-BERT on bert" in measured.out
     assert tiny.LABELS[1] in (tmp_path / "a/report.html").read_text()
-    failed = run("report", table, "--encoders", tmp_path, "--output", tmp_path / "b", *few)
+    failed = run(
+        "report", "robustness", table, "--encoders", tmp_path, "--output", tmp_path / "b", *few
+    )
     assert (failed.code, failed.err.count("Not trained.")) == (1, 2)
-    assert "other files" in run("report", table, "--output", tmp_path, *few).err
+    assert "other files" in run("report", "robustness", table, "--output", tmp_path, *few).err

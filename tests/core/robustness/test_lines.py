@@ -73,4 +73,4 @@ def test_a_name_stays_text_in_every_export():
     assert "<b>\\input" not in files["report.html"]
     assert "'=<b>" in files["tables.csv"]
     assert r"\textbackslash{}input\{x\}\_50\%" in files["tables.tex"]
-    assert Report.parse(files["report.json"].encode()) == report
+    assert Report.model_validate_json(files["report.json"]) == report

@@ -1,0 +1,1 @@
+"""Extractive summaries: selectors, baselines, rewards and ROUGE."""

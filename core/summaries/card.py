@@ -1,0 +1,60 @@
+"""A summarizer's card: how it was made and what it measured."""
+
+from pathlib import Path
+from typing import Any
+
+from pydantic import BaseModel, Field
+
+from core.datasets.cases import DataNotes
+from core.estimate import Estimate
+from core.summaries.design import SummaryDesign
+from core.text.normalise import NORMALISER_VERSION
+from core.versioned import Versioned
+
+SUMMARY_CARD = "summarizer.json"
+
+
+class SummaryScore(BaseModel, frozen=True):
+    """Means over documents."""
+
+    system: str
+    documents: int
+    sentences: int
+    rouge1: float
+    rouge2: float
+    rougeLsum: float
+    mean_rouge: Estimate
+    words: float
+    gain: Estimate | None = None
+    """In mean ROUGE over the system `over`, paired by document."""
+    over: str | None = None
+    seen_in_training: int = 0
+
+
+class SummaryRecord(BaseModel, frozen=True):
+    documents: int
+    data_sha256: str
+    settings: dict[str, Any]
+    started_from: str | None
+    dev_rouge: list[float]
+    """After each epoch. The best was kept."""
+    figures: dict[str, list[float]]
+    """What the method logged, as each epoch's mean."""
+    seconds: float
+    hardware: str
+
+
+class SummaryCard(Versioned, frozen=True):
+    normaliser_version: int = NORMALISER_VERSION
+    design: SummaryDesign
+    encoder_revision: str | None
+    sentences: int = Field(ge=1)
+    """The length that it was trained for."""
+    data: DataNotes
+    training: SummaryRecord
+    test_scores: tuple[SummaryScore, ...] = ()
+    """Its own first, then its baselines'."""
+
+
+def read_summary_card(folder: Path) -> SummaryCard:
+    return SummaryCard.read(folder / SUMMARY_CARD, "model")

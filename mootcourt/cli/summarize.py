@@ -1,0 +1,72 @@
+"""`mootcourt summarize`."""
+
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from core.datasets.cases import Case
+from core.errors import MootcourtError
+from core.progress import Progress
+from mootcourt.cli.cases import Answer, print_answers, read_all
+from mootcourt.cli.options import AsJson, Files, Sentences
+from mootcourt.cli.output import table_lines
+
+if TYPE_CHECKING:
+    from mootcourt.services.summaries import Comparison
+
+
+def summarize(
+    files: Files,
+    model_names: Annotated[
+        list[str] | None,
+        typer.Option(
+            "--model",
+            help="A summarizer, a baseline or a folder. Repeat it to compare.",
+            show_default="summary-rl",
+        ),
+    ] = None,
+    sentences: Sentences = None,
+    reference: Annotated[
+        Path | None, typer.Option(help="A document with the reference summary of a single case.")
+    ] = None,
+    as_json: AsJson = False,
+) -> None:
+    """Choose each case's main sentences. With a reference summary, score them too."""
+    from core.text.files import load
+    from core.text.readers import read_document
+    from mootcourt.services import summaries, summarizers
+
+    names, cases = model_names or [summarizers.STARTERS[-1]], read_all(files)
+    count = sentences or summarizers.usual_length(names)
+    if reference and len(cases) > 1:
+        raise MootcourtError("Several cases take their references from a column “summary”.")
+    wanted = read_document(load(reference))[0] if reference else None
+
+    def answers(cases: Sequence[Case], progress: Progress) -> Iterator[Answer | MootcourtError]:
+        systems = [summarizers.load(name, progress) for name in names]
+        for case in cases:
+            try:
+                given = case.summary if wanted is None else wanted
+                found = summaries.compare(case.document(), systems, count, given, progress)
+                yield Answer(found.as_json(), _prose(found))
+            except MootcourtError as error:
+                yield error
+
+    print_answers(cases, as_json, answers)
+
+
+def _prose(found: "Comparison") -> str:
+    from mootcourt.services.summary_wording import mark_rows
+
+    lines = []
+    for summary in found.summaries:
+        lines.append(f"{summary.name}, {len(summary.picks)} of {len(found.source):,} sentences")
+        for index in summary.picks:
+            is_alone = len(found.summaries) > 1 == len(found.choosers(index))
+            lines.append(f"{'+' if is_alone else ' '}{index + 1:>5}  {found.source.lines[index]}")
+        lines.append(f"Keywords: {', '.join(summary.keywords)}\n")
+    if rows := mark_rows(found):
+        lines += table_lines(rows)
+    return "\n".join(lines).rstrip()

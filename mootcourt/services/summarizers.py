@@ -1,0 +1,140 @@
+"""Finding and loading summarizers by name: trained models, baselines and the oracle."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from core.errors import MootcourtError
+from core.judgment.cache import VectorCache
+from core.judgment.design import resolve_encoder
+from core.judgment.folder import loading
+from core.progress import Progress
+from core.summaries.baselines import BASELINES, ORACLE
+from core.summaries.card import SUMMARY_CARD, SummaryCard, read_summary_card
+from core.summaries.source import Numbers, Source
+from mootcourt.services import models
+from mootcourt.services.loading import load_once
+from trainers.summaries.settings import USUAL_SENTENCES, SummarySettings
+
+if TYPE_CHECKING:
+    from core.summaries.encoder import FrozenEncoder, VectorStore
+    from core.summaries.network import SummaryNetwork
+
+STARTERS = ("summary-sl", "summary-rl")
+UNTRAINED = (*BASELINES, ORACLE)
+
+_in_memory = VectorCache()
+
+
+@dataclass(frozen=True)
+class Summarizer:
+    name: str
+    scores: Callable[[Source, Source | None, int, Progress], Numbers]
+    """From the text, its reference and the summary's length. Only the oracle sees the last two."""
+    folder: Path | None = None
+
+
+def names() -> list[str]:
+    return [*sorted(models.folders_with(SUMMARY_CARD), key=_starters_first), *UNTRAINED]
+
+
+def _starters_first(name: str) -> int:
+    return STARTERS.index(name) if name in STARTERS else len(STARTERS)
+
+
+def exists(name: str) -> bool:
+    return name in names() or (Path(name).expanduser() / SUMMARY_CARD).is_file()
+
+
+def find_folder(name: str) -> Path:
+    if not exists(name) or name in UNTRAINED:
+        raise MootcourtError(
+            f"There is no summarizer “{name}”; give one's folder or one of: {', '.join(names())}."
+        )
+    return models.folders_with(SUMMARY_CARD).get(name) or Path(name).expanduser().resolve()
+
+
+def find_card(name: str) -> SummaryCard | None:
+    return None if name in UNTRAINED else read_summary_card(find_folder(name))
+
+
+def usual_length(chosen: list[str]) -> int:
+    """That of the first trained one."""
+    return next((card.sentences for card in map(find_card, chosen) if card), USUAL_SENTENCES)
+
+
+def load(name: str, progress: Progress, store: "VectorStore" = _in_memory) -> Summarizer:
+    if name in BASELINES:
+        return Summarizer(name, lambda source, *_: BASELINES[name](source))
+    if name == ORACLE:
+        return Summarizer(name, _oracle)
+    folder = find_folder(name)
+    network = _network(folder, progress, store)
+
+    def scores(source: Source, _: Source | None, __: int, progress: Progress) -> Numbers:
+        logits, _ = network(source, network.chunks(source.normal_lines), progress)
+        return np.asarray(logits.double().sigmoid().cpu())
+
+    return Summarizer(name if name in names() else folder.name, scores, folder)
+
+
+def meaning_encoder(progress: Progress) -> "FrozenEncoder":
+    """The one behind keywords and the reward's parts."""
+    source = resolve_encoder(SummarySettings().reward_encoder)
+    return _frozen(source, None, False, progress, _in_memory)
+
+
+def _oracle(source: Source, reference: Source | None, count: int, progress: Progress) -> Numbers:
+    from core.summaries.extract_rouge import ExtractRouge
+
+    if reference is None:
+        raise MootcourtError("The oracle needs a reference summary.")
+    scores = np.full(len(source), -np.inf)
+    scores[ExtractRouge(source.lines, reference.lines).oracle(count, progress)] = 1
+    return scores
+
+
+def _frozen(
+    source: str, revision: str | None, in_passages: bool, progress: Progress, store: "VectorStore"
+) -> "FrozenEncoder":
+    from core.judgment.hub import pretrained_folder
+
+    folder = pretrained_folder(source, revision, progress)
+
+    def build(progress: Progress) -> object:
+        from core.judgment.hardware import choose_device
+        from core.summaries.encoder import SentenceEncoder
+
+        return SentenceEncoder(folder, in_passages).requires_grad_(False).to(choose_device())
+
+    encoder = load_once(("sentences", folder, in_passages), build, progress)
+    from core.summaries.encoder import FrozenEncoder
+
+    return FrozenEncoder(encoder, store)  # type: ignore[arg-type]
+
+
+def _network(folder: Path, progress: Progress, store: "VectorStore") -> "SummaryNetwork":
+    card = read_summary_card(folder)
+    design, in_passages = card.design, card.design.reads == "passages"
+
+    def build(progress: Progress, frozen: "FrozenEncoder | None" = None) -> "SummaryNetwork":
+        from core.judgment.hardware import choose_device
+        from core.judgment.hub import pretrained_folder
+        from core.summaries.encoder import SentenceEncoder
+        from core.summaries.network import SummaryNetwork
+
+        encoder = frozen or SentenceEncoder(
+            pretrained_folder(design.encoder, card.encoder_revision, progress), in_passages
+        )
+        network = SummaryNetwork(design, encoder)
+        with loading(folder) as weights:
+            network.freeze_with(weights)
+        return network.to(choose_device())
+
+    if design.tuning == "frozen":  # The selector alone loads in milliseconds.
+        revision = card.encoder_revision
+        return build(progress, _frozen(design.encoder, revision, in_passages, progress, store))
+    return load_once((folder, (folder / SUMMARY_CARD).stat().st_mtime_ns), build, progress)

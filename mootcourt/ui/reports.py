@@ -1,0 +1,22 @@
+"""Choosing a report, and downloading it."""
+
+from pathlib import Path
+
+import streamlit as st
+
+from core.robustness.report import Report
+from core.summaries.report import SummaryReport
+from mootcourt.services import reports
+from mootcourt.ui.server import is_private
+
+
+def report_input(kind: str) -> Path:
+    files = reports.report_files(kind)
+    choices = list(files) if is_private() else [reports.STARTER_REPORT]
+    return files[st.selectbox("Report", choices, width=400) if len(choices) > 1 else choices[0]]
+
+
+def download_report(report: Report | SummaryReport) -> None:
+    with st.container(horizontal=True):
+        for name, content in reports.exports(report).items():
+            st.download_button(name, content, name, icon=":material/download:", on_click="ignore")

@@ -1,0 +1,65 @@
+"""Extractive summaries side by side, and how the summarizers score."""
+
+from functools import partial
+
+import streamlit as st
+
+from core.summaries.report import SUMMARY_REPORT, SummaryReport
+from core.text.document import Document
+from mootcourt.services import summaries, summarizers, summary_wording
+from mootcourt.services.markup import parts
+from mootcourt.services.summaries import Comparison
+from mootcourt.ui import tasks
+from mootcourt.ui.inputs import case_input
+from mootcourt.ui.literal import literal
+from mootcourt.ui.reports import download_report, report_input
+from mootcourt.ui.summaries import reference_input, show_comparison
+
+
+def compare(
+    document: Document, names: list[str], count: int, reference: str, task: tasks.Task[Comparison]
+) -> Comparison:
+    systems = [summarizers.load(name, task.progress) for name in names]
+    return summaries.compare(document, systems, count, reference, task.progress)
+
+
+def show_document() -> None:
+    if not (document := case_input("Summarize", whole=True)):
+        return
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        names = st.multiselect(
+            "Summarizers and baselines to compare",
+            summarizers.names(),
+            summarizers.STARTERS,
+            key="summarizers",
+            max_selections=4,
+            persist_state="session",
+        )
+        count = st.number_input(
+            "Sentences", 1, 200, 8, key="summary_length", width=150, persist_state="session"
+        )
+        reference = reference_input()
+    work = partial(compare, document, names, count, reference)
+    if not names:
+        st.info("Choose a summarizer.")
+    elif found := tasks.result_of("summaries", (*names, count, reference), work):
+        show_comparison(found)
+
+
+def show_results() -> None:
+    report = SummaryReport.read(report_input(SUMMARY_REPORT), "report")
+    for caution in summary_wording.cautions([line.score for line in report.lines]):
+        st.warning(literal(caution), icon=":material/warning:")
+    for title, rows in summary_wording.tables(report).items():
+        st.subheader(literal(title), anchor=False)
+        st.html(parts.table(rows))
+    st.caption(summary_wording.METHOD_NOTE)
+    download_report(report)
+
+
+st.title("Which sentences matter most?", anchor=False)
+document_tab, results_tab = st.tabs(["Summarize a document", "How the summarizers score"])
+with results_tab:
+    show_results()
+with document_tab:
+    show_document()

@@ -1,0 +1,1 @@
+"""Training a summarizer: supervised on oracle labels, then by reinforcement."""

@@ -1,0 +1,15 @@
+"""REINFORCE (Williams 1992), with the document's other episodes for a baseline."""
+
+from torch import Tensor
+
+from core.progress import Figures
+from trainers.summaries.episodes import Reinforced, log_probabilities, standardised
+
+
+class Reinforce(Reinforced):
+    def loss(self, index: int, turn: int) -> tuple[Tensor, Figures]:
+        logits, _ = self.policy(self.pairs[index])
+        episodes = self.play(index, logits)
+        returns = episodes.rewards.flip(1).cumsum(1).flip(1)
+        loss = -(standardised(returns) * log_probabilities(logits, episodes.draws)).mean()
+        return loss, episodes.figures
