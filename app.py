@@ -1,9 +1,14 @@
 """The workbench's server. Start it with `streamlit run app.py` or `mootcourt serve`."""
 
 import streamlit as st
+from starlette.middleware import Middleware
 
-from mootcourt.ui.server import lifespan, middleware
+from mootcourt.ui.account_routes import routes
+from mootcourt.ui.gate import Gate
+from mootcourt.ui.server import lifespan
 
 # Streamlit finds the app by this literal assignment. With the navigation script in another
 # folder, it never runs a file in pages/ on its own.
-app = st.App("mootcourt/ui/navigation.py", lifespan=lifespan, middleware=middleware())
+app = st.App(
+    "mootcourt/ui/navigation.py", lifespan=lifespan, routes=routes(), middleware=[Middleware(Gate)]
+)

@@ -2,6 +2,7 @@
 
 import contextlib
 import os
+import secrets
 import shutil
 import socket
 import subprocess
@@ -11,7 +12,11 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from playwright.sync_api import Browser, Page, sync_playwright
+from playwright.sync_api import Browser, BrowserContext, Page, sync_playwright
+
+from mootcourt.services import accounts, sign_ins
+from mootcourt.services.roles import COMMAND_LINE, Role
+from mootcourt.ui.gate import COOKIE
 
 _START_SECONDS = 60
 
@@ -61,6 +66,14 @@ def chromium_path() -> str | None:
 def running_browser() -> Iterator[Browser]:
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=chromium_path())
+
+
+def signed_in_page(context: BrowserContext, server: Server, name: str, role: Role) -> Page:
+    """With a new account in this process's home folder, which must be the server's."""
+    accounts.add(COMMAND_LINE, name, password := secrets.token_urlsafe(), role)
+    token = sign_ins.sign_in(name, password)
+    context.add_cookies([{"name": COOKIE, "value": token, "url": server.url}])
+    return context.new_page()
 
 
 def go_to(page: Page, title: str) -> None:

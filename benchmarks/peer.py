@@ -39,7 +39,7 @@ def import_textattack() -> tempfile.TemporaryDirectory[str]:
 
 
 class _NoCache(VectorCache):
-    def add(self, key: bytes, vector: Any) -> None:
+    def add(self, entries: Any) -> None:
         pass
 
 

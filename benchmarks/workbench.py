@@ -32,13 +32,17 @@ def seconds_until(
     return time.perf_counter() - started
 
 
-def visit(page: Page, text: str) -> dict[str, float]:
-    """One case through each page. The attack runs with the guard, and then without."""
+def time_prediction(page: Page, text: str) -> float:
     page.get_by_label("The facts of the case").fill(text)
     predict = page.get_by_role("button", name="Predict", exact=True)
-    answer = '[data-testid="stColumn"]:first-child .mc-answer'
-    times = {"prediction": seconds_until(page, answer, predict.click)}
+    seconds = seconds_until(page, '[data-testid="stColumn"]:first-child .mc-answer', predict.click)
     page.locator(".mc-answer").nth(1).wait_for()
+    return seconds
+
+
+def visit(page: Page, text: str) -> dict[str, float]:
+    """One case through each page. The attack runs with the guard, and then without."""
+    times = {"prediction": time_prediction(page, text)}
     times["heatmap"] = seconds_until(page, ".mc-long", lambda: go_to(page, "Heatmap"))
     page.locator(".js-plotly-plot").nth(1).wait_for()
 

@@ -1,7 +1,10 @@
 """How slow work reports itself."""
 
+import time
 from collections.abc import Callable
 from typing import Self
+
+_SECONDS_BETWEEN_LOG_LINES = 15
 
 Progress = Callable[[str, int, int], None]
 """Called with the stage, the steps done and their total. It may raise to stop the work."""
@@ -33,3 +36,16 @@ class Stopped(BaseException):
 def within(whole: str, progress: Progress) -> Progress:
     """For one part of a larger work, whose stages then begin with its name."""
     return lambda stage, done, total: progress(f"{whole}: {stage}", done, total)
+
+
+def logging_progress(write: Callable[[str], None]) -> Progress:
+    """A line now and then."""
+    logged_at = time.monotonic()
+
+    def log(stage: str, done: int, total: int) -> None:
+        nonlocal logged_at
+        if time.monotonic() - logged_at > _SECONDS_BETWEEN_LOG_LINES:
+            logged_at = time.monotonic()
+            write(f"{stage}: {done:,} of {total:,}")
+
+    return log

@@ -8,11 +8,12 @@ from core.attacks.result import AttackResult
 from core.attacks.settings import AttackSettings
 from core.text.document import Document
 from mootcourt.services import attacks, models
-from mootcourt.ui import tasks
+from mootcourt.ui import access, tasks
 from mootcourt.ui.attack import show_edits_so_far, show_results
 from mootcourt.ui.attack_form import attack_inputs, describe_recipes
 from mootcourt.ui.inputs import case_input, model_input
 from mootcourt.ui.rewording import show_rewording
+from mootcourt.ui.study_form import keep_for_a_study
 
 Results = dict[str, AttackResult]
 
@@ -37,6 +38,7 @@ def run_each(
     return results
 
 
+actor = access.require_explorer()
 st.title("How little rewording changes its mind?", anchor=False)
 if document := case_input("Use this case"):
     with st.container(horizontal=True, vertical_alignment="bottom"):
@@ -56,6 +58,10 @@ if document := case_input("Use this case"):
         tasks.follow(task, True, partial(show_edits_so_far, document))
     elif task and (results := task.future.result()):
         show_results(name, document, results, st.session_state.attack_runs)
+        flips = [result for result in results.values() if result.status == "flipped"]
+        if flips and actor and st.button("Keep for a study", icon=":material/groups:"):
+            keep_for_a_study(f"attack {st.session_state.attack_runs}", flips)
+            st.success("Kept. Add more, or make the study under Studies.")
     else:
         if task:
             st.info("Stopped before there was a result.")

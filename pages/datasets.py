@@ -7,21 +7,22 @@ import streamlit as st
 from core.datasets.audit.report import Audit
 from core.datasets.folder import Description
 from core.errors import MootcourtError
+from mootcourt.jobs import control
 from mootcourt.services import datasets
 from mootcourt.services.data_wording import describe_dataset, describe_rule, omission_rows
 from mootcourt.services.spreadsheets import csv_bytes
-from mootcourt.ui import tasks
+from mootcourt.ui import access, jobs, tasks
 from mootcourt.ui.audit import show_audit
-from mootcourt.ui.import_form import follow_import, show_corpora, show_own_form
-from mootcourt.ui.literal import literal, show_error
+from mootcourt.ui.import_form import show_new_data
+from mootcourt.ui.literal import literal
 from mootcourt.ui.rule_form import show_rule_form
-from mootcourt.ui.server import is_private
+from mootcourt.ui.shelves import offer_deletion
 
 NEW = "＋ Add a data set"
 
 
 def audit(name: str, task: tasks.Task[Audit]) -> Audit:
-    return datasets.audit(datasets.find_folder(name), task.progress)
+    return datasets.audit(datasets.find_folder(actor, name), task.progress)
 
 
 def show_omissions(description: Description) -> None:
@@ -35,16 +36,14 @@ def show_omissions(description: Description) -> None:
 
 
 def show_dataset(name: str) -> None:
-    description = datasets.describe(name)
+    description = datasets.describe(actor, name)
     notes = description.notes
     with st.container(horizontal=True, vertical_alignment="center"):
         about = f"{notes.question} {describe_rule(notes.rule)}"
         is_labelled = description.task == "labels"
         summary = f"{describe_dataset(description)} {about if is_labelled else 'For summarizers.'}"
         st.markdown(literal(summary), width="stretch")
-        with st.popover("Delete"):
-            st.caption("Its cases are deleted from this machine. Models trained on it stay.")
-            st.button("Delete this data set", type="primary", on_click=datasets.delete, args=[name])
+        offer_deletion(actor, "data set", name)
     if notes.credit:
         st.caption(literal(f"{notes.credit} {notes.terms}"))
     if not is_labelled:
@@ -52,7 +51,7 @@ def show_dataset(name: str) -> None:
         return
     tabs = st.tabs(["Audit", "Text rule", f"Left out ({len(description.left_out):,})"])
     with tabs[1]:
-        show_rule_form(name, notes.rule)
+        show_rule_form(actor, name, notes.rule)
     with tabs[2]:
         show_omissions(description)
     with tabs[0]:
@@ -61,26 +60,32 @@ def show_dataset(name: str) -> None:
             show_audit(found)
 
 
-if not is_private():
-    st.stop()
-st.title("Is your data sound?", anchor=False)
-try:
-    if made := follow_import():
-        st.session_state.dataset = made
-except MootcourtError as error:
-    show_error(error)
+def follow_import() -> None:
+    """The one that was launched here, until it ends."""
+    if st.session_state.pop("has_launched", False):
+        st.session_state.importing = st.session_state.shown_job
+    if number := st.session_state.pop("importing", None):
+        if (job := control.view(actor, number)).is_active:
+            st.session_state.importing = number
+            jobs.follow(number)
+        elif job.state == "done":
+            st.session_state.dataset = job.work.name
+        else:
+            raise MootcourtError(job.message or "The import was cancelled.")
 
-choices = [*datasets.names(), NEW]
+
+actor = access.require("researcher")
+st.title("Is your data sound?", anchor=False)
+with st.container(), access.showing_errors():
+    follow_import()
+
+choices = [*datasets.names(actor), NEW]
 choice = st.selectbox("Data set", choices, key="dataset", width=400) if len(choices) > 1 else NEW
 if choice == NEW:
     st.markdown(
         "Make a data set from your own decisions and coding sheet, or fetch a public one. It is "
         "stored on this machine, and audited for whatever gives the labels away."
     )
-    own_tab, public_tab = st.tabs(["Your own files", "Public corpora"])
-    with public_tab:
-        show_corpora()
-    with own_tab:
-        show_own_form()
+    show_new_data(actor)
 else:
     show_dataset(choice)

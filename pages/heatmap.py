@@ -10,7 +10,7 @@ from core.text.edits import Span
 from mootcourt.services import explanations, models
 from mootcourt.services.data_wording import ends_of
 from mootcourt.services.wording import duration
-from mootcourt.ui import tasks
+from mootcourt.ui import access, tasks
 from mootcourt.ui.heatmap import show_filling, show_heatmap
 from mootcourt.ui.inputs import case_input, model_input
 from mootcourt.ui.literal import literal
@@ -63,6 +63,7 @@ def show_exact(name: str, document: Document) -> None:
             show_heatmap(task.partial)
 
 
+access.require_explorer()
 st.title("Which words did the model lean on?", anchor=False)
 if document := case_input("Show the heatmap"):
     model_column, method_column = st.columns([1, 2], vertical_alignment="bottom")

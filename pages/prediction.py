@@ -6,7 +6,7 @@ from core.errors import MootcourtError
 from core.text.document import Document
 from mootcourt.services import models, predictions
 from mootcourt.services.markup import parts
-from mootcourt.ui import tasks
+from mootcourt.ui import access, tasks
 from mootcourt.ui.inputs import case_input, models_input
 from mootcourt.ui.literal import literal, show_error
 from mootcourt.ui.many_cases import show_many_cases
@@ -27,6 +27,7 @@ def show_model(name: str, document: Document) -> None:
         st.html(parts.card(card))
 
 
+access.require_explorer()
 st.title("What would a model decide?", anchor=False)
 st.markdown(
     "Paste a case to see a model's prediction. **Heatmap** then shows the words that it leaned "

@@ -5,10 +5,11 @@ import streamlit as st
 from core.robustness.report import Report
 from mootcourt.services import reports, robustness_tables
 from mootcourt.services.markup import parts
-from mootcourt.ui import charts
+from mootcourt.ui import access, charts
 from mootcourt.ui.literal import literal
 from mootcourt.ui.reports import download_report, report_input
 
+access.require_explorer()
 st.title("How much accuracy survives an attack?", anchor=False)
 report = Report.read(report_input(reports.REPORT), "report")
 

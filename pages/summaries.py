@@ -9,7 +9,7 @@ from core.text.document import Document
 from mootcourt.services import summaries, summarizers, summary_wording
 from mootcourt.services.markup import parts
 from mootcourt.services.summaries import Comparison
-from mootcourt.ui import tasks
+from mootcourt.ui import access, tasks
 from mootcourt.ui.inputs import case_input
 from mootcourt.ui.literal import literal
 from mootcourt.ui.reports import download_report, report_input
@@ -57,6 +57,7 @@ def show_results() -> None:
     download_report(report)
 
 
+access.require_explorer()
 st.title("Which sentences matter most?", anchor=False)
 document_tab, results_tab = st.tabs(["Summarize a document", "How the summarizers score"])
 with results_tab:

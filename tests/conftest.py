@@ -1,12 +1,18 @@
 import json
 import os
+import sys
 import tempfile
+import uuid
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 from hypothesis import settings
+from sqlalchemy import make_url
 
 import mootcourt  # noqa: F401  Sets the environment that Hugging Face reads at import.
+from db.engine import connect
+from mootcourt.cli import main
 from tests import tiny
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
@@ -14,6 +20,8 @@ settings.load_profile("seeded")
 
 _home = tempfile.TemporaryDirectory(prefix="mootcourt-tests-")
 os.environ["MOOTCOURT_HOME"] = _home.name
+for name in ("DATABASE_URL", "QUEUE_URL", "PUBLIC_URL", "LOCAL_WORKER"):
+    os.environ.pop(f"MOOTCOURT_{name}", None)
 
 
 def pytest_unconfigure():
@@ -74,3 +82,49 @@ def real_data():
     if not folder.is_dir():
         pytest.skip("needs real data in MOOTCOURT_TEST_DATA")
     return folder
+
+
+@pytest.fixture
+def own_home(tmp_path, monkeypatch):
+    monkeypatch.setenv("MOOTCOURT_HOME", str(tmp_path / "home"))
+    return tmp_path / "home"
+
+
+@pytest.fixture
+def new_postgres():
+    """Makes empty databases on the server that MOOTCOURT_TEST_POSTGRES names."""
+    if not (url := os.environ.get("MOOTCOURT_TEST_POSTGRES")):
+        pytest.skip("needs a server's URL in MOOTCOURT_TEST_POSTGRES")
+    names, server = [], connect(url).execution_options(isolation_level="AUTOCOMMIT")
+
+    def make():
+        names.append(f"test_{uuid.uuid4().hex}")
+        with server.connect() as connection:
+            connection.exec_driver_sql(f"CREATE DATABASE {names[-1]}")
+        return make_url(url).set(database=names[-1]).render_as_string(hide_password=False)
+
+    yield make
+    with server.connect() as connection:
+        for name in names:
+            connection.exec_driver_sql(f"DROP DATABASE {name} WITH (FORCE)")
+    server.engine.dispose()
+
+
+@pytest.fixture(params=["sqlite", "postgresql"])
+def database(request, own_home, monkeypatch):
+    if request.param == "postgresql":
+        monkeypatch.setenv("MOOTCOURT_DATABASE_URL", request.getfixturevalue("new_postgres")())
+    return request.param
+
+
+@pytest.fixture
+def command(capsys, monkeypatch):
+    def run(*arguments):
+        monkeypatch.setattr(sys, "argv", ["mootcourt", *map(str, arguments)])
+        with pytest.raises(SystemExit) as exit:
+            main()
+        out, err = capsys.readouterr()
+        rows = [json.loads(line) for line in out.splitlines()] if out.startswith("{") else None
+        return SimpleNamespace(code=exit.value.code, out=out, err=err, rows=rows)
+
+    return run

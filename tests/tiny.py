@@ -11,7 +11,7 @@ from core.judgment.design import Design
 from core.progress import ignore_progress
 from core.summaries.design import SummaryDesign
 from mootcourt.services import models as model_service
-from mootcourt.services import summarizers, summary_training, training
+from mootcourt.services import shelves, summarizers, summary_training, training
 from mootcourt.services.datasets import Data
 from mootcourt.services.samples import sample_cases
 from trainers.settings import TrainingSettings
@@ -54,7 +54,7 @@ def design(encoder, **changes):
 def train(
     name, design, settings=SETTINGS, data=None, progress=ignore_progress, replace=False, **more
 ):
-    folder, notes = model_service.folder_for(name), DataNotes(name="made up")
+    folder, notes = shelves.folder_for("model", name), DataNotes(name="made up")
     source = Data(data or cases(), notes, LABELS)
     training.train(training.Plan(source, design, settings, **more), folder, replace, progress)
     return model_service.load(name)
@@ -86,7 +86,7 @@ def train_summarizer(
     settings = SummarySettings(**usual | changes)
     pairs = divide(summary_cases(), 0, settings.max_cases)
     plan = summary_training.SummaryPlan(pairs, DataNotes(name="made up"), shape, settings, start)
-    return summary_training.train(plan, model_service.folder_for(name), True, progress)
+    return summary_training.train(plan, shelves.folder_for("model", name), True, progress)
 
 
 def _corpus():

@@ -50,6 +50,17 @@ class ProtectedWordGuard(Constraint):
 
 
 @dataclass(frozen=True)
+class RefusedSwapGuard(Constraint):
+    """Swaps that a user's raters have rejected, in lower case."""
+
+    swaps: set[tuple[str, str]]
+
+    def plausible(self, draft: Draft, index: int, substitutes: list[str]) -> list[str]:
+        word = draft.original(index).lower()
+        return [other for other in substitutes if (word, other.lower()) not in self.swaps]
+
+
+@dataclass(frozen=True)
 class WordingGuard(Constraint):
     thesaurus: ThesaurusSource
     likelihoods: Likelihoods

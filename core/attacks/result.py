@@ -1,5 +1,6 @@
 """What an attack found, and how. docs/formats.md describes its JSON."""
 
+from collections.abc import Sequence
 from typing import Literal
 
 from pydantic import BaseModel
@@ -7,7 +8,7 @@ from pydantic import BaseModel
 from core.attacks.recipes import Recipe, TextAttackRecipe
 from core.attacks.settings import AttackSettings
 from core.judgment.outcome import Outcome
-from core.text.edits import Edit
+from core.text.edits import Edit, apply_edits
 
 Status = Literal["flipped", "held", "out_of_budget", "already_wrong"]
 
@@ -23,6 +24,22 @@ class ReportedEdit(BaseModel, frozen=True):
     @property
     def edit(self) -> Edit:
         return Edit(self.start, self.end, self.replacement)
+
+
+def undo_edits(edited: str, edits: Sequence[ReportedEdit]) -> str | None:
+    """The text that they were made to, or None if they do not fit this one."""
+    undone, shift = [], 0
+    for edit in sorted(edits, key=lambda edit: edit.start):
+        start = edit.start + shift
+        is_whole = len(edit.original) == edit.end - edit.start
+        if not (is_whole and edited.startswith(edit.replacement, start)):
+            return None
+        undone.append(Edit(start, start + len(edit.replacement), edit.original))
+        shift += edit.edit.growth
+    try:
+        return apply_edits(edited, undone)
+    except ValueError:
+        return None
 
 
 class Provenance(BaseModel, frozen=True):

@@ -32,6 +32,9 @@ class Design(BaseModel, frozen=True, extra="forbid"):
     keep: Literal["last", "first"] = Field("last", description="The end that a flat model reads.")
     chunk_tokens: int = Field(510, ge=4, description="Tokens a chunk, without special tokens.")
     overlap: int = Field(100, ge=0, description="Tokens shared by neighbouring chunks.")
+    pooler: Literal["tanh", "relu"] | None = Field(
+        None, description="Gives a flat head a second layer, as Hugging Face's classifiers have."
+    )
     lora_rank: int = Field(8, ge=0, description="Rank of the LoRA adapter; 0 tunes every weight.")
 
     @model_validator(mode="after")

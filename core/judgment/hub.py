@@ -12,8 +12,8 @@ from core.errors import MootcourtError
 from core.progress import Progress, ignore_progress
 
 _TOKENIZER_AND_CONFIG = ["config.json", "*token*.json", "vocab.*", "merges.txt", "*.model", "*.spm"]
-# One is fetched. Legal-BERT has only the second, which transformers reads as plain tensors.
-_WEIGHT_FORMATS = ["model.safetensors", "pytorch_model.bin"]
+# These publish only pickles, which transformers reads as plain tensors. No other's is fetched.
+_TRUSTED_PICKLES = ("nlpaueb/", "Helsinki-NLP/")
 
 
 def pretrained_folder(
@@ -24,15 +24,20 @@ def pretrained_folder(
         if not (Path(source) / "config.json").is_file():
             raise MootcourtError(f"There is no Hugging Face model in the folder {source}.")
         return Path(source)
-    for weights in _WEIGHT_FORMATS:
+    formats = ["model.safetensors", *["pytorch_model.bin"] * source.startswith(_TRUSTED_PICKLES)]
+    for weights in formats:
         with contextlib.suppress(OSError, ValueError):
             folder = _snapshot(source, revision, weights, local_files_only=True)
             if (folder / weights).is_file():
                 return folder
     try:
         files = list_repo_files(source, revision=revision)
-        weights = next(name for name in _WEIGHT_FORMATS if name in files)
+        weights = next(name for name in formats if name in files)
         return _snapshot(source, revision, weights, tqdm_class=_reporting_bar(source, progress))
+    except StopIteration as error:
+        raise MootcourtError(
+            f"{source} has no model.safetensors, and a pickle is not read."
+        ) from error
     except Exception as error:  # The hub client's errors differ with its HTTP library.
         raise MootcourtError(
             f"The model {source} is not on this machine and could not be downloaded from "

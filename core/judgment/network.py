@@ -18,12 +18,16 @@ _LSTM_UNITS = 100
 
 
 class FlatHead(nn.Module):
-    def __init__(self, width: int, classes: int) -> None:
+    def __init__(self, width: int, classes: int, pooler: str | None) -> None:
         super().__init__()
+        activation = nn.Tanh() if pooler == "tanh" else nn.ReLU()
+        self.pooler = (
+            nn.Sequential(nn.Linear(width, width), activation) if pooler else nn.Identity()
+        )
         self.dense = nn.Linear(width, classes)
 
     def forward(self, cases: Sequence[Tensor]) -> Tensor:
-        logits: Tensor = self.dense(torch.cat(list(cases)))
+        logits: Tensor = self.dense(self.pooler(torch.cat(list(cases))))
         return logits
 
 
@@ -57,8 +61,11 @@ class Network(Tunable):
             )
         if design.lora_rank:
             add_adapter(self.encoder, design.lora_rank)
-        head = FlatHead if design.architecture == "flat" else HierarchicalHead
-        self.head = head(self.encoder.width, classes)
+        self.head = (
+            FlatHead(self.encoder.width, classes, design.pooler)
+            if design.architecture == "flat"
+            else HierarchicalHead(self.encoder.width, classes)
+        )
 
     def chunks(self, ids: TokenIds) -> list[TokenIds]:
         return [ids[start:end] for start, end in self.design.windows(len(ids))]

@@ -2,9 +2,9 @@
 
 import re
 from collections.abc import Callable
+from typing import Any
 
 import numpy as np
-from scipy.sparse import csr_array
 
 from core.summaries.source import Numbers, Source
 
@@ -67,8 +67,9 @@ def _count(pattern: re.Pattern[str], source: Source) -> Numbers:
     return np.array([len(pattern.findall(line)) for line in source.normal_lines], float)
 
 
-def _tf_idf(source: Source) -> csr_array:
+def _tf_idf(source: Source) -> Any:
     """Each word's count in the document times its rarity among the sentences, where it occurs."""
+    from scipy.sparse import csr_array
     from sklearn.feature_extraction.text import CountVectorizer
 
     try:

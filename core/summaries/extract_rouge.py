@@ -15,7 +15,7 @@ from core.summaries.subsequences import Subsequences
 _EXTRACTS_AT_ONCE = 500
 
 
-def counts_of(rows: Sequence[Sequence[int]] | Picks, width: int) -> csr_array:
+def counts_of(rows: Sequence[Sequence[int] | Picks] | Picks, width: int) -> csr_array:
     """How often each row holds each number."""
     columns = np.concatenate([np.empty(0, np.int32), *rows]).astype(np.int32)
     starts = np.cumsum([0, *map(len, rows)], dtype=np.int32)
@@ -37,7 +37,9 @@ class ExtractRouge:
         self._ends = [line[:1] + line[-1:] for line in offered]
         self._words = counts_of(offered, self._other + 1)
         self._pairs = self._pair_counts([list(pairwise(line)) for line in offered])
-        self._places = counts_of(list(map(subsequences.matched, offered)), len(subsequences.tokens))
+        self._places = counts_of(
+            [subsequences.matched(line) for line in offered], len(subsequences.tokens)
+        )
         at_places = [[token] if token >= 0 else [] for token in subsequences.tokens.tolist()]
         self._words_at_places = counts_of(at_places, self._other + 1)
 

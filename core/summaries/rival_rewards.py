@@ -75,6 +75,7 @@ class Blanc:
 
     def _hits(self, before: Sequence[int], passage: TokenIds, places: Picks) -> int:
         model, masked = self._model, passage.copy()
+        assert model.mask is not None
         masked[places] = model.mask
         states = model.hidden(*model.embed([np.append(np.array(before, np.int32), masked)]))[0]
         guesses = model.predict_tokens(states[len(model.opening) + len(before) + places]).argmax(1)

@@ -8,15 +8,19 @@ import typer
 from core.errors import MootcourtError
 from mootcourt.cli import (
     attack,
+    backup,
     data,
     evaluate,
     explain,
+    jobs,
     models,
     predict,
     report,
     serve,
+    study,
     summarize,
     train,
+    users,
 )
 from mootcourt.cli.output import complain
 
@@ -34,12 +38,13 @@ for command in (
     attack.attack,
     summarize.summarize,
     evaluate.evaluate,
+    jobs.worker,
+    backup.backup,
+    backup.restore,
 ):
     app.command()(command)
-app.add_typer(train.app, name="train")
-app.add_typer(report.app, name="report")
-app.add_typer(data.app, name="data")
-app.add_typer(models.app, name="models")
+for group in (train, report, data, models, jobs, users, study):
+    app.add_typer(group.app, name=group.__name__.rpartition(".")[2])
 
 
 def main() -> None:

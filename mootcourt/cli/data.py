@@ -9,8 +9,10 @@ from core.datasets.settings import LabelSettings, SplitSettings
 from core.errors import MootcourtError
 from core.text.rule import TextRule
 from mootcourt.cli.audit import audit
-from mootcourt.cli.options import AsJson, CorpusName, Replace, with_settings
+from mootcourt.cli.jobs import confirm_and_remove
+from mootcourt.cli.options import AsJson, CorpusName, Replace, Yes, with_settings
 from mootcourt.cli.output import complain, say, say_json, showing_progress
+from mootcourt.services.roles import COMMAND_LINE
 
 if TYPE_CHECKING:
     from core.datasets.folder import Description
@@ -96,9 +98,9 @@ def list_data() -> None:
     from mootcourt.services import datasets
     from mootcourt.services.data_wording import describe_dataset
 
-    for name in datasets.names():
+    for name in datasets.names(COMMAND_LINE):
         try:
-            say(f"{name}: {describe_dataset(datasets.describe(name))}")
+            say(f"{name}: {describe_dataset(datasets.describe(COMMAND_LINE, name))}")
         except MootcourtError as error:
             complain(str(error))
 
@@ -109,7 +111,7 @@ def show(name: Name, as_json: AsJson = False) -> None:
     from mootcourt.services import datasets
     from mootcourt.services.data_wording import describe_dataset, describe_rule, omission_rows
 
-    found = datasets.describe(name)
+    found = datasets.describe(COMMAND_LINE, name)
     if as_json:
         return say_json(found.model_dump(mode="json"))
     notes = found.notes
@@ -117,7 +119,7 @@ def show(name: Name, as_json: AsJson = False) -> None:
     lines += [
         f"Terms: {notes.terms}",
         describe_rule(notes.rule),
-        f"In {datasets.find_folder(name)}",
+        f"In {datasets.find_folder(COMMAND_LINE, name)}",
     ]
     lines += ["{Case or file} ({Outcome}): {Why}".format_map(row) for row in omission_rows(found)]
     return say("\n".join(filter(None, lines)))
@@ -136,27 +138,21 @@ def text_rule(
     from mootcourt.services import datasets
     from mootcourt.services.data_wording import describe_rule, ends_of
 
-    for found in datasets.preview(name, rule, cases):
+    for found in datasets.preview(COMMAND_LINE, name, rule, cases):
         text = found.case.text
         say(f"{found.case.id}{'' if found.finds_its_headings else ' (a heading is missing)'}")
         for span in sorted(found.hidden + gaps(found.hidden, len(text))):
             if part := ends_of(text[slice(*span)], 10):
                 say(f"  {'dropped' if span in found.hidden else 'kept   '}  {part}")
     if save:
-        datasets.set_rule(name, rule)
+        datasets.set_rule(COMMAND_LINE, name, rule)
     say(f"{'Saved' if save else 'Not saved (add --save)'}. {describe_rule(rule)}".strip())
 
 
 @app.command()
-def delete(
-    name: Name, yes: Annotated[bool, typer.Option("--yes", help="Do not ask first.")] = False
-) -> None:
+def delete(name: Name, yes: Yes = False) -> None:
     """Delete a data set. Models that were trained on it stay."""
-    from mootcourt.services import datasets
-
-    datasets.find_folder(name)
-    if yes or typer.confirm(f"Delete the data set {name}?", abort=True):
-        datasets.delete(name)
+    confirm_and_remove("data set", name, yes)
 
 
 @app.command()

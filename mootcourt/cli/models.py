@@ -1,14 +1,20 @@
 """`mootcourt models`."""
 
+from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from core.errors import MootcourtError
 from mootcourt.cli.evaluate import say_scores, say_summary_scores
-from mootcourt.cli.output import complain, say
+from mootcourt.cli.jobs import confirm_and_remove
+from mootcourt.cli.options import Yes
+from mootcourt.cli.output import complain, say, say_table, showing_progress, write_new
+from mootcourt.services.roles import COMMAND_LINE
 
-app = typer.Typer(help="List models and read their cards.", no_args_is_help=True)
+Name = Annotated[str, typer.Argument(help="The model's name.")]
+
+app = typer.Typer(help="List, compare, export, import and delete models.", no_args_is_help=True)
 
 
 @app.command("list")
@@ -49,3 +55,39 @@ def show(name: Annotated[str, typer.Argument(help="A model's name or folder.")])
     if card.test_scores:
         say_scores(card.test_scores)
     say("\n".join([*data.limits, NOT_ADVICE]))
+
+
+@app.command()
+def compare() -> None:
+    """Print every model's test scores."""
+    from mootcourt.services import catalogue
+
+    for rows in catalogue.comparison(list(catalogue.cards())):
+        say_table([{key: cell for key, cell in row.items() if key != "Made"} for row in rows])
+        say("")
+
+
+@app.command()
+def export(name: Name, file: Annotated[Path, typer.Argument(help="The ZIP file to make.")]) -> None:
+    """Pack a model for another installation."""
+    from mootcourt.services.model_transfer import export_model
+
+    write_new(file, export_model(COMMAND_LINE, name))
+
+
+@app.command("import")
+def import_model(
+    name: Name, source: Annotated[Path, typer.Argument(help="Its ZIP file or folder.")]
+) -> None:
+    """Add an exported model, or a Hugging Face sequence classifier."""
+    from mootcourt.services import catalogue, model_transfer, shelves
+
+    with showing_progress() as progress:
+        model_transfer.import_model([source], shelves.folder_for("model", name), progress)
+    say(f"{name}: {catalogue.describe(name)}")
+
+
+@app.command()
+def delete(name: Name, yes: Yes = False) -> None:
+    """Delete one of your models. Campaigns and studies of it stay."""
+    confirm_and_remove("model", name, yes)

@@ -7,10 +7,10 @@ from pathlib import Path
 from typing import Annotated, Any, get_origin
 
 import typer
-from pydantic import BaseModel, ValidationError
+from pydantic import BaseModel
 from pydantic.fields import FieldInfo
 
-from core.errors import MootcourtError
+from core.errors import build
 
 _FILE_HELP = "A PDF, DOCX, HTML, RTF or text file; a table of cases; or a data set's name."
 
@@ -37,14 +37,10 @@ Sentences = Annotated[
 ]
 Name = Annotated[str | None, typer.Option(help="A name, by which pages and commands find it.")]
 Output = Annotated[Path | None, typer.Option(help="A folder for it, instead of a name.")]
+Background = Annotated[bool, typer.Option("--background", help="Queue it for a worker.")]
+Yes = Annotated[bool, typer.Option("--yes", help="Do not ask first.")]
 Replace = Annotated[bool, typer.Option("--replace", help="Replace what has the same name.")]
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON, one object a line.")]
-
-
-def destination(name: str | None, output: Path | None, by_name: Callable[[str], Path]) -> Path:
-    if (name is None) == (output is None):
-        raise MootcourtError("Give either a --name or an --output folder.")
-    return output.resolve() if output else by_name(name or "")
 
 
 def listed(text: str | None) -> list[str]:
@@ -92,14 +88,7 @@ def with_settings(
         for name, settings in classes.items():
             given = {field: arguments.pop(field, None) for field in settings.model_fields}
             values = {field: value for field, value in given.items() if value is not None}
-            try:
-                arguments[name] = settings(**values)
-            except ValidationError as error:
-                problem = error.errors()[0]
-                flag = "".join(f"--{part}: " for part in problem["loc"][:1]).replace("_", "-")
-                raise MootcourtError(
-                    f"{flag}{problem['msg'].removeprefix('Value error, ')}."
-                ) from error
+            arguments[name] = build(settings, values, lambda field: f"--{field}".replace("_", "-"))
         command(**arguments)
 
     parameters = [p for name, p in signature.parameters.items() if name not in classes] + flags

@@ -3,17 +3,18 @@
 import json
 import re
 import sys
-import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from pathlib import Path
 
 from rich import progress as bars
 from rich.console import Console
 
-from core.progress import Progress
+from core.errors import MootcourtError
+from core.progress import Progress, logging_progress
+from core.text.files import replacing
 
 _CONTROL_CHARACTERS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
-_SECONDS_BETWEEN_LOG_LINES = 15
 
 
 def say(text: str) -> None:
@@ -37,6 +38,14 @@ def say_table(rows: Sequence[dict[str, str]], write: Callable[[str], None] = say
     write("\n".join(table_lines(rows)))
 
 
+def write_new(file: Path, content: bytes) -> None:
+    if file.exists():
+        raise MootcourtError(f"{file} exists: choose another name.")
+    with replacing(file) as unfinished:
+        unfinished.write_bytes(content)
+    say(f"Saved {file}.")
+
+
 def complain(message: str) -> None:
     print(_CONTROL_CHARACTERS.sub("", message), file=sys.stderr, flush=True)
 
@@ -45,7 +54,7 @@ def complain(message: str) -> None:
 def showing_progress() -> Iterator[Progress]:
     """A bar on a terminal; elsewhere, a line now and then."""
     if not sys.stderr.isatty():
-        yield _logging_progress()
+        yield logging_progress(complain)
         return
     with bars.Progress(
         bars.TextColumn("{task.description}", markup=False),
@@ -60,15 +69,3 @@ def showing_progress() -> Iterator[Progress]:
         yield lambda stage, done, total: bar.update(
             task, description=stage, completed=done, total=total
         )
-
-
-def _logging_progress() -> Progress:
-    logged_at = time.monotonic()
-
-    def log(stage: str, done: int, total: int) -> None:
-        nonlocal logged_at
-        if time.monotonic() - logged_at > _SECONDS_BETWEEN_LOG_LINES:
-            logged_at = time.monotonic()
-            complain(f"{stage}: {done:,} of {total:,}")
-
-    return log

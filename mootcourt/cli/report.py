@@ -1,7 +1,6 @@
 """`mootcourt report`."""
 
 from functools import partial
-from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -9,13 +8,14 @@ import typer
 from core.judgment.design import Design
 from core.robustness.settings import ReportSettings
 from core.summaries.design import SummaryDesign
-from core.text.rule import TextRule
-from mootcourt.cli.options import CorpusName, Name, Output, destination, listed, with_settings
-from mootcourt.cli.output import complain, say, say_table, showing_progress
+from mootcourt.cli.jobs import run
+from mootcourt.cli.options import Background, CorpusName, Name, Output, listed, with_settings
+from mootcourt.cli.output import complain, say, say_table
+from mootcourt.jobs.kinds import ReportRobustness, ReportSummaries
 from trainers.settings import TrainingSettings
 from trainers.summaries.settings import SummarySettings
 
-Data = Annotated[list[Path], typer.Argument(help="Data sets' names, tables, or a --corpus.")]
+Data = Annotated[list[str], typer.Argument(help="Data sets' names, tables, or a --corpus.")]
 Models = Annotated[
     str | None, typer.Option(help="Measure these models, separated by commas, and train none.")
 ]
@@ -36,16 +36,25 @@ def robustness(
     output: Output = None,
     models: Models = None,
     corpus: CorpusName = None,
+    background: Background = False,
 ) -> None:
     """Train and attack a grid of models, for the paper's Tables 1 to 5."""
-    from mootcourt.services import datasets, reports, robustness, robustness_tables
+    from core.robustness.report import Report
+    from mootcourt.services import reports, robustness_tables
 
-    folder = destination(name, output, reports.folder_for)
-    with showing_progress() as progress:
-        sources = [datasets.read(source, corpus).under(TextRule()) for source in data]
-        made = robustness.make_report(
-            sources, settings, design, training, listed(models), folder, progress
-        )
+    work = ReportRobustness(
+        data=tuple(data),
+        name=name,
+        output=output,
+        corpus=corpus,
+        models=tuple(listed(models)),
+        settings=settings,
+        design=design,
+        training=training,
+    )
+    if not run(work, background):
+        return
+    made = Report.read(work.folder / reports.REPORT, "report")
     for table in robustness_tables.tables(made):
         say(f"Table {table.number}. {table.title}{'' if table.rows else ': not run.'}")
         if table.rows:
@@ -53,7 +62,7 @@ def robustness(
         say("")
     for caution in robustness_tables.cautions(made):
         complain(caution)
-    say(f"{robustness_tables.method_note(made)}\nSaved in {folder}.")
+    say(robustness_tables.method_note(made))
     if made.failures:
         raise typer.Exit(1)
 
@@ -68,20 +77,28 @@ def summaries(
     output: Output = None,
     models: Models = None,
     corpus: CorpusName = None,
+    background: Background = False,
 ) -> None:
     """Train and score selectors, rewards and ablations, for the paper's Tables 1 to 3."""
-    from mootcourt.services import datasets, reports, summary_report, summary_wording
+    from core.summaries.report import SUMMARY_REPORT, SummaryReport
+    from mootcourt.services import summary_wording
 
-    folder = destination(name, output, reports.folder_for)
-    with showing_progress() as progress:
-        sources = [datasets.read(source, corpus) for source in data]
-        made = summary_report.make_report(
-            sources, design, settings, listed(models), folder, progress
-        )
+    work = ReportSummaries(
+        data=tuple(data),
+        name=name,
+        output=output,
+        corpus=corpus,
+        models=tuple(listed(models)),
+        settings=settings,
+        design=design,
+    )
+    if not run(work, background):
+        return
+    made = SummaryReport.read(work.folder / SUMMARY_REPORT, "report")
     for title, rows in summary_wording.tables(made).items():
         say(title)
         say_table(rows)
         say("")
     for caution in summary_wording.cautions([line.score for line in made.lines]):
         complain(caution)
-    say(f"{summary_wording.METHOD_NOTE}\nSaved in {folder}.")
+    say(summary_wording.METHOD_NOTE)

@@ -9,20 +9,22 @@ from core.judgment.design import Design
 from core.summaries.design import SummaryDesign
 from core.text.rule import TextRule
 from mootcourt.cli.evaluate import say_scores, say_summary_scores
+from mootcourt.cli.jobs import run
 from mootcourt.cli.options import (
+    Background,
     CorpusName,
     Name,
     Output,
     Replace,
-    destination,
     listed,
     with_settings,
 )
-from mootcourt.cli.output import say, say_table, showing_progress
+from mootcourt.cli.output import say_table
+from mootcourt.jobs.kinds import TrainClassifier, TrainSummarizer
 from trainers.settings import TrainingSettings
 from trainers.summaries.settings import SummarySettings
 
-Data = Annotated[Path, typer.Argument(help="A data set's name, a table, or a --corpus.")]
+Data = Annotated[str, typer.Argument(help="A data set's name, a table, or a --corpus.")]
 
 app = typer.Typer(help="Train a model. Repeat a command to resume it.", no_args_is_help=True)
 
@@ -48,20 +50,26 @@ def classifier(
         typer.Option(help="algorithm-2: ready adversarial examples, in place of an attack."),
     ] = None,
     replace: Replace = False,
+    background: Background = False,
 ) -> None:
     """Train or harden a classifier, with its TF-IDF baseline."""
-    from mootcourt.services import datasets, models, training
+    from core.judgment.folder import read_card
 
-    folder, names = destination(name, output, models.folder_for), tuple(listed(labels))
-    source = datasets.read(data, corpus).under(rule)
-    source = datasets.Data(source.cases, source.notes, names or source.labels)
-    start = models.find_folder(start_from) if start_from else None
-    plan = training.Plan(source, design, settings, start, examples)
-    with showing_progress() as progress:
-        card = training.train(plan, folder, replace, progress)
-    say(f"Saved in {folder}. Macro-F1 on dev: {card.training.dev_score:.3f}.")
-    if card.test_scores:
-        say_scores(card.test_scores)
+    work = TrainClassifier(
+        data=data,
+        name=name,
+        output=output,
+        corpus=corpus,
+        start_from=start_from,
+        replace=replace,
+        design=design,
+        settings=settings,
+        rule=rule,
+        labels=tuple(listed(labels)),
+        examples=examples,
+    )
+    if run(work, background) and (scores := read_card(work.folder).test_scores):
+        say_scores(scores)
 
 
 @app.command()
@@ -77,18 +85,24 @@ def summarizer(
         str | None, typer.Option(help="The supervised summarizer that the other methods improve.")
     ] = None,
     replace: Replace = False,
+    background: Background = False,
 ) -> None:
     """Train a summarizer on documents with reference summaries."""
-    from mootcourt.services import datasets, models, summarizers, summary_training
-    from trainers.summaries.data import divide
+    from core.summaries.card import read_summary_card
 
-    folder = destination(name, output, models.folder_for)
-    start = summarizers.find_folder(start_from) if start_from else None
-    source = datasets.read(data, corpus)
-    pairs = divide(source.cases, settings.held_out, settings.max_cases)
-    plan = summary_training.SummaryPlan(pairs, source.notes, design, settings, start)
-    with showing_progress() as progress:
-        card = summary_training.train(plan, folder, replace, progress)
+    work = TrainSummarizer(
+        data=data,
+        name=name,
+        output=output,
+        corpus=corpus,
+        start_from=start_from,
+        replace=replace,
+        design=design,
+        settings=settings,
+    )
+    if not run(work, background):
+        return
+    card = read_summary_card(work.folder)
     logged = card.training.figures | {"mean ROUGE on dev": card.training.dev_rouge}
     say_table(
         [
@@ -96,6 +110,5 @@ def summarizer(
             for epoch in range(settings.epochs)
         ]
     )
-    say(f"Saved in {folder}.")
     if card.test_scores:
         say_summary_scores(card.test_scores)

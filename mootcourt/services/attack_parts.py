@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from core.assets import ASSETS
 from core.attacks.constraints import Constraint, PartOfSpeech, SentenceEncoder, SentenceSimilarity
-from core.attacks.guard import LANGUAGE_MODEL, ProtectedWordGuard, WordingGuard
+from core.attacks.guard import LANGUAGE_MODEL, ProtectedWordGuard, RefusedSwapGuard, WordingGuard
 from core.attacks.protected import ProtectedWords
 from core.attacks.recipes import Recipe, Suggestions, Synonyms, Typos
 from core.attacks.settings import AttackSettings
@@ -16,7 +16,13 @@ from core.attacks.synonyms import SHIPPED_TABLE, shipped_synonyms
 from core.attacks.thesaurus import Thesaurus
 from core.attacks.typos import TypoSource
 from core.attacks.universal_encoder import UniversalEncoder
-from core.attacks.wordlists import FUNCTION_WORDS, LEGAL_TERMS, THESAURUS
+from core.attacks.wordlists import (
+    FUNCTION_WORDS,
+    LEGAL_TERMS,
+    REFUSED_SWAPS,
+    THESAURUS,
+    refused_swaps,
+)
 from core.progress import Progress
 from mootcourt.services.home import Environment, home
 from mootcourt.services.loading import load_once
@@ -48,6 +54,7 @@ def constraints_for(
             likelihoods = _language_model(*LANGUAGE_MODEL, progress).likelihoods
             constraints.append(WordingGuard(ThesaurusSource(thesaurus), likelihoods))
         constraints.append(ProtectedWordGuard(protected))
+        constraints.append(RefusedSwapGuard(refused_swaps(_files(REFUSED_SWAPS))))
     if recipe.part_of_speech != "any":
         constraints.append(PartOfSpeech(nouns_as_verbs=recipe.part_of_speech != "same"))
     if limits := recipe.similarity:
@@ -60,7 +67,12 @@ def constraints_for(
 
 def word_lists_digest() -> str:
     """Covers the user's additions, so a result says which lists it was made with."""
-    files = [ASSETS / FUNCTION_WORDS, *_files(LEGAL_TERMS), *_files(THESAURUS)]
+    files = [
+        ASSETS / FUNCTION_WORDS,
+        *_files(LEGAL_TERMS),
+        *_files(THESAURUS),
+        *_files(REFUSED_SWAPS),
+    ]
     return hashlib.sha256(b"\0".join([_table_digest(), *map(Path.read_bytes, files)])).hexdigest()
 
 

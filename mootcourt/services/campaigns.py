@@ -10,8 +10,6 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from pydantic import BaseModel
-
 from core.attacks.result import AttackResult
 from core.attacks.settings import AttackSettings
 from core.attacks.summary import GroupSummary, Tally, summarise
@@ -20,11 +18,14 @@ from core.errors import MootcourtError
 from core.judgment.folder import fingerprint, read_seen
 from core.progress import Progress, Stopped
 from core.text.edits import apply_edits
+from core.versioned import Versioned
 from mootcourt.services import attacks
 from mootcourt.services.models import Model
-from mootcourt.services.result_log import ResultLog
+from mootcourt.services.result_log import RESULTS, ResultLog
 from mootcourt.services.shelves import exclusively
 from mootcourt.services.spreadsheets import csv_bytes, with_own_columns
+
+SUMMARY = "summary.json"
 
 _CASES_ON_A_GPU = 16
 _COLUMNS: dict[str, Callable[[AttackResult], object]] = {
@@ -41,8 +42,7 @@ _COLUMNS: dict[str, Callable[[AttackResult], object]] = {
 }
 
 
-class CampaignSummary(BaseModel, frozen=True):
-    format_version: int = 1
+class CampaignSummary(Versioned, frozen=True):
     model: str
     model_sha256: str
     settings: AttackSettings
@@ -54,8 +54,15 @@ class CampaignSummary(BaseModel, frozen=True):
 
 class Campaign:
     def __init__(
-        self, model: Model, settings: AttackSettings, traced: bool, folder: Path | None
+        self,
+        model: Model,
+        settings: AttackSettings,
+        traced: bool,
+        folder: Path | None,
+        earlier: Sequence[ResultLog] = (),
     ) -> None:
+        """Results in the `earlier` logs are taken over."""
+        self._earlier = earlier
         self._model, self._settings, self._traced, self._folder = model, settings, traced, folder
         self._trained_on = read_seen(model.folder)
         self._groups: dict[tuple[int, str], list[Tally]] = defaultdict(list)
@@ -87,8 +94,7 @@ class Campaign:
                 yield self._record(case, running.popleft())
             if self._folder:
                 (self._folder / "cases.csv").write_bytes(csv_bytes(self._rows))
-                summary = self.summary.model_dump_json(indent=2)
-                (self._folder / "summary.json").write_text(summary + "\n", encoding="utf-8")
+                self.summary.write(self._folder / SUMMARY)
 
     @cached_property
     def summary(self) -> CampaignSummary:
@@ -107,23 +113,24 @@ class Campaign:
 
     @staticmethod
     def _open_log(folder: Path, stack: ExitStack) -> ResultLog:
-        if folder.is_dir() and any(folder.iterdir()) and not (folder / "results.jsonl").exists():
+        if folder.is_dir() and any(folder.iterdir()) and not (folder / RESULTS).exists():
             raise MootcourtError(
                 f"{folder} holds other files: give a campaign a folder of its own."
             )
         folder.mkdir(parents=True, exist_ok=True)
-        (folder / "results.jsonl").touch()
+        (folder / RESULTS).touch()
         refusal = f"Another campaign is writing to {folder}."
         stack.enter_context(exclusively(folder / ".lock", refusal))
-        return ResultLog(folder / "results.jsonl")
+        return ResultLog(folder / RESULTS)
 
     def _attack(self, case: Case, progress: Progress) -> tuple[str, AttackResult]:
         document = case.document()
         made_with = attacks.provenance(self._model, document, self._settings).model_dump_json()
         identity = repr((made_with, case.id, case.label, self._traced))
         key = hashlib.sha256(identity.encode()).hexdigest()
-        if self._log and key in self._log:
-            return key, self._log.read(key)
+        for log in [self._log, *self._earlier]:
+            if log and key in log:
+                return key, log.read(key)
         result = attacks.attack(
             self._model, document, self._settings, case.label, self._traced, progress
         )

@@ -21,8 +21,7 @@ from core.errors import MootcourtError
 from core.progress import Progress
 from core.text.archives import members_of
 from core.text.files import File
-from mootcourt.services.datasets import folder_for
-from mootcourt.services.shelves import check_free, publish
+from mootcourt.services.shelves import check_free, folder_for, publish
 
 
 @dataclass(frozen=True)
@@ -95,7 +94,7 @@ def import_corpus(
 @contextmanager
 def _making(name: str, overwrite: bool) -> Iterator[Path]:
     """A folder to fill. It becomes the data set only if nothing goes wrong."""
-    destination = folder_for(name)
+    destination = folder_for("data set", name)
     check_free(destination, DESCRIPTION, "data set", overwrite)
     destination.parent.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(prefix=".", dir=destination.parent) as scratch:

@@ -1,7 +1,7 @@
 """The data sets in the home folder, and the cases behind any name or path."""
 
-import shutil
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
@@ -21,8 +21,8 @@ from core.progress import Progress
 from core.text.edits import Span
 from core.text.files import File, load
 from core.text.rule import TextRule
-from mootcourt.services.home import home
-from mootcourt.services.shelves import check_name
+from mootcourt.services import shelves
+from mootcourt.services.roles import Actor, require
 
 
 @dataclass(frozen=True)
@@ -45,23 +45,27 @@ class RulePreview:
     finds_its_headings: bool
 
 
-def folder_for(name: str) -> Path:
-    return home() / "datasets" / check_name(name, "data set")
+def names(actor: Actor) -> list[str]:
+    require(actor, "researcher")
+    return shelves.names("data set")
 
 
-def names() -> list[str]:
-    return sorted(found.parent.name for found in home().glob(f"datasets/[!.]*/{DESCRIPTION}"))
+def find_folder(actor: Actor, name: str) -> Path:
+    require(actor, "researcher")
+    return shelves.find("data set", name)
 
 
-def find_folder(name: str) -> Path:
-    if name not in names():
-        known = ", ".join(names()) or "none yet"
-        raise MootcourtError(f"There is no data set “{name}”; there are: {known}.")
-    return folder_for(name)
+def describe(actor: Actor, name: str) -> Description:
+    return read_description(find_folder(actor, name))
 
 
-def describe(name: str) -> Description:
-    return read_description(find_folder(name))
+def names_for(actor: Actor, task: str) -> list[str]:
+    """Those with "labels", or those with "summaries"."""
+    found = []
+    for name in names(actor):
+        with suppress(MootcourtError):
+            found += [name] * (describe(actor, name).task == task)
+    return found
 
 
 def read(source: Path, corpus: str | None = None) -> Data:
@@ -69,8 +73,8 @@ def read(source: Path, corpus: str | None = None) -> Data:
     if corpus:
         known = find_corpus(corpus)
         return Data(known.load(source), known.notes, known.labels)
-    if not source.is_file() and str(source) in names():
-        source = folder_for(str(source))
+    if not source.is_file() and str(source) in shelves.names("data set"):
+        source = shelves.find("data set", str(source))
     if (source / DESCRIPTION).is_file():
         description = read_description(source)
         return Data(list(stream_cases(source)), description.notes, description.labels)
@@ -101,22 +105,17 @@ def audit(
     return run.audit(data.cases, data.labels, data.notes.rule, progress)
 
 
-def preview(name: str, rule: TextRule, count: int) -> list[RulePreview]:
+def preview(actor: Actor, name: str, rule: TextRule, count: int) -> list[RulePreview]:
     """What a rule would do to the first few cases outside the test split."""
-    cases = (case for case in stream_cases(find_folder(name)) if case.split != "test")
+    cases = (case for case in stream_cases(find_folder(actor, name)) if case.split != "test")
     return [
         RulePreview(case, case.hidden(rule), rule.finds_its_headings(case.text))
         for case in select(list(islice(cases, count)), rule)
     ]
 
 
-def set_rule(name: str, rule: TextRule) -> None:
+def set_rule(actor: Actor, name: str, rule: TextRule) -> None:
     """The cases stay whole on disk, so a rule can be changed again. Trained models keep theirs."""
-    description = describe(name)
+    description = describe(actor, name)
     notes = description.notes.model_copy(update={"rule": rule})
-    description.model_copy(update={"notes": notes}).write(find_folder(name) / DESCRIPTION)
-
-
-def delete(name: str) -> None:
-    folder = find_folder(name)
-    shutil.rmtree(folder.rename(folder.with_name(f".{name}.deleted")))
+    description.model_copy(update={"notes": notes}).write(find_folder(actor, name) / DESCRIPTION)

@@ -5,8 +5,11 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from pydantic import TypeAdapter, ValidationError
+
 from core.attacks.attack import run_attack
 from core.attacks.recipes import Recipe
+from core.attacks.result import ReportedEdit, undo_edits
 from core.attacks.settings import AttackSettings
 from core.datasets.cases import Case, letters_digest, select
 from core.datasets.sheet import Row, read_rows
@@ -16,7 +19,6 @@ from core.judgment.card import label_index
 from core.judgment.protocol import Classifier
 from core.progress import Progress
 from core.text.document import Document
-from core.text.edits import Edit, apply_edits
 from core.text.files import load
 from mootcourt.services.attack_parts import constraints_for, source_for
 from mootcourt.services.datasets import Data
@@ -55,8 +57,6 @@ def method_for(settings: TrainingSettings, ready: Ready) -> "Method":
         if not isinstance(recipe := attack.resolve(), Recipe):
             raise MootcourtError("Training takes mootcourt's own recipes, not TextAttack's.")
         return Augmented(None if ready else ByAttack(_Attack(recipe, attack)), ready)
-    if ready:
-        raise MootcourtError("A file of adversarial examples needs the method algorithm-2.")
     if settings.method == "backtranslation":
         return Augmented(ByTranslation(home() / "translations.sqlite"))
     return Adversarial() if settings.method == "adversarial" else Natural()
@@ -96,14 +96,7 @@ def read_examples(file: Path, source: Data, labels: Sequence[str]) -> Ready:
 
 def _original(row: Row, text: str) -> str | None:
     """The case that an attack's result was made from, by undoing its edits."""
-    edits, undone, shift = row.raw("edits"), [], 0
-    if not isinstance(edits, list):
-        return None
     try:
-        for edit in sorted(edits, key=lambda edit: edit["start"]):
-            start = edit["start"] + shift
-            undone.append(Edit(start, start + len(edit["replacement"]), edit["original"]))
-            shift += len(edit["replacement"]) - len(edit["original"])
-        return apply_edits(text, undone)
-    except (KeyError, TypeError, ValueError):
+        return undo_edits(text, TypeAdapter(list[ReportedEdit]).validate_python(row.raw("edits")))
+    except ValidationError:
         return None

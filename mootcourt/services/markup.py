@@ -15,7 +15,7 @@ from core.judgment.card import Card
 from core.robustness.report import Report
 from core.summaries.report import SummaryReport
 from core.summaries.source import CANDIDATE
-from core.text.edits import Edit, Span, gaps
+from core.text.edits import Edit, Span, apply_edits, gaps
 from mootcourt.services import data_wording, robustness_tables, summary_wording, wording
 from mootcourt.services.summaries import Comparison
 
@@ -37,6 +37,7 @@ SERIES = ["#288cdc", "#e68c00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00", "#c8
 # A word's share of the strongest score at which each shade begins.
 _SHADES = (0.12, 0.3, 0.6, 1.0)
 _WORDS_AT_AN_END = 25
+_CONTEXT = 110
 _UNSPACED = re.compile(r"\S+")
 _PARAGRAPH_BREAK = re.compile(r"\n(?:[^\S\n]*+\n)+")
 _LINE_BREAK = re.compile(r"\n")
@@ -45,6 +46,19 @@ _LINE_BREAK = re.compile(r"\n")
 def redline(text: str, edits: Sequence[ReportedEdit]) -> Markup:
     marks = sorted(Edit(edit.start, edit.end, parts.swap(edit)) for edit in edits)
     return _paragraphs(text, Span(0, len(text)), marks)
+
+
+def passage(text: str, edits: Sequence[ReportedEdit], index: int) -> Markup:
+    """One of some sorted edits in its context, where the others have been made too."""
+    edit = edits[index]
+    edited = apply_edits(text, [other.edit for other in edits if other is not edit])
+    shift = sum(other.edit.growth for other in edits[:index])
+    before, after = wording.context(edited, edit.start + shift, edit.end + shift, _CONTEXT)
+    return Markup(parts.passage(before, edit, after))
+
+
+def account_page(**given: object) -> str:
+    return _templates.get_template("account.html").render(given)
 
 
 def struck_out(text: str, hidden: Sequence[Span]) -> Markup:

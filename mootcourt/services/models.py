@@ -3,19 +3,16 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from core.assets import ASSETS
 from core.errors import MootcourtError
 from core.judgment.card import Card
 from core.judgment.folder import BASELINE, CARD, load_model, read_card, weights_digest
 from core.judgment.protocol import Classifier
 from core.progress import Progress, ignore_progress
-from core.summaries.baselines import BASELINES, ORACLE
 from mootcourt.services.home import home
 from mootcourt.services.loading import load_once
-from mootcourt.services.shelves import check_name
+from mootcourt.services.shelves import STARTERS
 
 DEFAULT_MODEL = "echr"
-STARTERS = ASSETS / "models"
 
 
 @dataclass(frozen=True)
@@ -28,15 +25,6 @@ class Model:
     @property
     def card(self) -> Card:
         return self.classifier.card
-
-
-def folder_for(name: str) -> Path:
-    """Where a user's model of this name belongs."""
-    lowered = check_name(name, "model").lower()
-    is_untrained = lowered.endswith(f"-{BASELINE}") or lowered in (*BASELINES, ORACLE)
-    if is_untrained or (STARTERS / lowered).exists():
-        raise MootcourtError(f"The name “{name}” is kept for a starter model or a baseline.")
-    return home() / "models" / name
 
 
 def folders_with(card: str) -> dict[str, Path]:

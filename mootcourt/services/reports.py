@@ -14,7 +14,8 @@ from core.summaries.report import SUMMARY_REPORT, SummaryReport
 from core.text.files import replacing
 from mootcourt.services import markup, robustness_tables, summary_wording
 from mootcourt.services.home import home
-from mootcourt.services.shelves import check_name, exclusively
+from mootcourt.services.roles import Actor, require
+from mootcourt.services.shelves import exclusively
 from mootcourt.services.spreadsheets import csv_bytes
 
 REPORT = "report.json"
@@ -25,14 +26,12 @@ _LATEX_FORMS = {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\te
 _LATEX_FORMS |= {"<": r"\textless{}", ">": r"\textgreater{}", "|": r"\textbar{}", "[": "{[}"}
 
 
-def folder_for(name: str) -> Path:
-    return home() / "reports" / check_name(name, "report")
-
-
-def report_files(kind: str) -> dict[str, Path]:
-    """The starter models' report, then the user's. `kind` is its file's name."""
-    own = {file.parent.name: file for file in sorted(home().glob(f"reports/*/{kind}"))}
-    return {STARTER_REPORT: ASSETS / "reports" / kind} | own
+def report_files(actor: Actor | None, kind: str) -> dict[str, Path]:
+    """The starter models' report and, for a researcher, the others. `kind` is its file's name."""
+    files = {STARTER_REPORT: ASSETS / "reports" / kind}
+    if actor and require(actor, "annotator").has("researcher"):
+        files |= {file.parent.name: file for file in sorted(home().glob(f"reports/*/{kind}"))}
+    return files
 
 
 @contextmanager

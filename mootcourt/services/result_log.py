@@ -3,9 +3,30 @@
 import contextlib
 import json
 import os
+from collections.abc import Iterator
 from pathlib import Path
 
 from core.attacks.result import AttackResult
+
+RESULTS = "results.jsonl"
+
+
+def results_in(text: str) -> Iterator[tuple[str, AttackResult]]:
+    """Each with its case's id, from JSON Lines or a single object. Raises ValueError."""
+    try:
+        records = [json.loads(text)]
+    except ValueError:
+        records = []
+        for line in filter(str.strip, text.split("\n")):
+            try:
+                records.append(json.loads(line))
+            except ValueError:
+                if not line.startswith('{"id": '):  # Otherwise an interruption tore it.
+                    raise
+    for record in records:
+        if not (isinstance(record, dict) and "error" in record):
+            result = AttackResult.model_validate(record)
+            yield str(record.get("id", "")), result
 
 
 class ResultLog:

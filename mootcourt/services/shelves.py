@@ -8,13 +8,42 @@ from pathlib import Path
 
 from filelock import FileLock, Timeout
 
+from core.assets import ASSETS
 from core.errors import MootcourtError
+from core.summaries.baselines import BASELINES, ORACLE
+from mootcourt.services.home import home
+
+STARTERS = ASSETS / "models"
+
+_FOLDERS = {"model": "models", "data set": "datasets", "campaign": "campaigns", "report": "reports"}
 
 
-def check_name(name: str, kind: str) -> str:
+def folder_for(kind: str, name: str) -> Path:
     if not re.fullmatch(r"[A-Za-z0-9][\w.-]{0,63}", name, re.ASCII):
         raise MootcourtError(f"A {kind}'s name has up to 64 letters, digits, dots and dashes.")
-    return name
+    if kind == "model" and (
+        name.lower().endswith("-linear")
+        or name.lower() in (*BASELINES, ORACLE)
+        or (STARTERS / name.lower()).exists()
+    ):
+        raise MootcourtError(f"The name “{name}” is kept for a starter model or a baseline.")
+    return home() / _FOLDERS[kind] / name
+
+
+def names(kind: str) -> list[str]:
+    return sorted(found.name for found in home().glob(f"{_FOLDERS[kind]}/[!.]*/"))
+
+
+def find(kind: str, name: str) -> Path:
+    if name not in (known := names(kind)):
+        listed = ", ".join(known) or "none yet"
+        raise MootcourtError(f"There is no {kind} “{name}” of yours; there are: {listed}.")
+    return home() / _FOLDERS[kind] / name
+
+
+def remove(folder: Path) -> None:
+    shutil.rmtree(doomed := folder.with_name(f".{folder.name}.deleted"), ignore_errors=True)
+    shutil.rmtree(folder.rename(doomed))
 
 
 def check_free(destination: Path, marker: str, kind: str, replace: bool) -> None:

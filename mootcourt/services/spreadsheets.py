@@ -6,8 +6,10 @@ from collections.abc import Sequence
 from typing import Any
 
 from core.datasets.cases import Case
+from core.errors import MootcourtError
 
 _STARTS_A_FORMULA = ("=", "+", "-", "@", "\t", "\r")
+_EXCEL_ROWS = 2**20
 
 
 def as_text(cell: object) -> object:
@@ -17,13 +19,27 @@ def as_text(cell: object) -> object:
 
 
 def csv_bytes(rows: Sequence[dict[str, Any]]) -> bytes:
-    columns, written = list(dict.fromkeys(name for row in rows for name in row)), io.StringIO()
-    table: list[Sequence[object]] = [
-        columns,
-        *([row.get(name) for name in columns] for row in rows),
-    ]
-    csv.writer(written).writerows(map(as_text, line) for line in table)
+    csv.writer(written := io.StringIO()).writerows(map(as_text, line) for line in _grid(rows))
     return written.getvalue().encode("utf-8-sig", "replace")  # Excel needs the mark to read UTF-8.
+
+
+def xlsx_bytes(rows: Sequence[dict[str, Any]]) -> bytes:
+    from xlsxwriter import Workbook
+
+    if len(rows) >= _EXCEL_ROWS:
+        raise MootcourtError(f"Excel holds only {_EXCEL_ROWS:,} rows: take the CSV.")
+    with Workbook(written := io.BytesIO(), {"in_memory": True}) as book:
+        sheet = book.add_worksheet()
+        sheet.add_write_handler(str, lambda own, *cell: own.write_string(*cell))  # Never a formula.
+        sheet.freeze_panes(1, 0)
+        for number, line in enumerate(_grid(rows)):
+            sheet.write_row(number, 0, line)
+    return written.getvalue()
+
+
+def _grid(rows: Sequence[dict[str, Any]]) -> list[Sequence[object]]:
+    columns = list(dict.fromkeys(name for row in rows for name in row))
+    return [columns, *([row.get(name) for name in columns] for row in rows)]
 
 
 def with_own_columns(row: dict[str, Any], case: Case, taken: Sequence[str]) -> dict[str, Any]:

@@ -62,7 +62,11 @@ def compare(
     from core.summaries.keywords import Meanings  # Imports PyTorch.
 
     wanted = Source.of_reference(reference) if reference else None
-    source, encoder, summaries = Source.of(document), summarizers.meaning_encoder(progress), []
+    source, encoder, summaries = (
+        Source.of(document),
+        summarizers.meaning_encoder(progress),
+        list[Summary](),
+    )
     for system in systems:
         scores = system.scores(source, wanted, count, progress)
         extract = source.only(picks := source.best(scores, count))

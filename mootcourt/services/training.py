@@ -3,6 +3,7 @@
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from core.attacks.recipes import find_recipe
 from core.datasets.cases import Case
 from core.errors import MootcourtError
 from core.judgment.card import Card
@@ -43,6 +44,20 @@ class Plan:
     """A ready file of adversarial examples."""
 
 
+def check(
+    design: Design, settings: TrainingSettings, start: Path | None, has_examples: bool
+) -> None:
+    if start and design.model_fields_set:
+        raise MootcourtError("A model that is trained on keeps its design: do not give one.")
+    is_linear = (read_card(start).design if start else design).architecture == "linear"
+    if is_linear and (settings.method != "natural" or start or has_examples):
+        raise MootcourtError("A linear model is trained naturally, and from the start.")
+    if has_examples and settings.method != "algorithm-2":
+        raise MootcourtError("A file of adversarial examples needs the method algorithm-2.")
+    if settings.method == "algorithm-2":
+        find_recipe(settings.recipe)
+
+
 def train(plan: Plan, destination: Path, overwrite: bool, progress: Progress) -> Card:
     """Train, or go on with an unfinished training of the same data and settings."""
     check_free(destination, CARD, "model", overwrite)
@@ -71,16 +86,11 @@ def is_emptied(case: Case, rule: TextRule) -> bool:
 def _settled(plan: Plan) -> Plan:
     """With the design and the cases that will really be used. The card tells of those left out."""
     settings, design, notes = plan.settings, plan.design, plan.source.notes
+    check(design, settings, plan.start_from, bool(plan.examples))
     if plan.start_from:
-        if design.model_fields_set:
-            raise MootcourtError("A model that is trained on keeps its design: do not give one.")
         design = read_card(plan.start_from).design
     elif settings.preset == "paper" and "lora_rank" not in design.model_fields_set:
         design = design.model_copy(update={"lora_rank": 0})
-    if design.architecture == "linear" and (
-        settings.method != "natural" or plan.start_from or plan.examples
-    ):
-        raise MootcourtError("A linear model is trained naturally, and from the start.")
 
     cases = [case for case in plan.source.cases if not is_emptied(case, notes.rule)]
     limits = list(notes.limits)

@@ -171,6 +171,8 @@ def cautions(evaluations: Sequence[Evaluation]) -> list[str]:
 
 def describe_training(card: Card) -> str:
     record = card.training
+    if not record.cases:
+        return "It was imported: its training data is unknown, and its probabilities uncalibrated."
     method = METHOD_NAMES[record.settings.get("method", "natural")]
     start = f", starting from {record.started_from}" if record.started_from else ""
     return (

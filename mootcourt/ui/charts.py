@@ -6,9 +6,11 @@ from itertools import cycle
 import numpy as np
 import plotly.graph_objects as go
 import streamlit as st
+from plotly.subplots import make_subplots
 
 from core.attacks.result import AttackResult
 from core.explain.importance import Importance
+from core.progress import Figures
 from mootcourt.services.data_wording import ends_of
 from mootcourt.services.markup import SERIES
 from mootcourt.services.summaries import Comparison
@@ -16,13 +18,18 @@ from mootcourt.services.summaries import Comparison
 _FOR, _AGAINST, _NEUTRAL = "#e68c00", "#288cdc", "#8a8a8a"
 _TOP_WORDS = 15
 _STRETCHES = 60
+_CURVES_ACROSS = 3
 
 
-def show(figure: go.Figure, height: int, legend: bool = False) -> None:
-    figure.update_layout(height=height, margin={"l": 0, "r": 8, "t": 8, "b": 0}, showlegend=legend)
+def show(
+    figure: go.Figure, height: int, legend: bool = False, top: int = 8, key: str | None = None
+) -> None:
+    figure.update_layout(
+        height=height, margin={"l": 0, "r": 8, "t": top, "b": 0}, showlegend=legend
+    )
     figure.update_layout(legend={"orientation": "h", "y": 1, "yanchor": "bottom"})
     figure.update_xaxes(fixedrange=True).update_yaxes(fixedrange=True)
-    st.plotly_chart(figure, config={"displayModeBar": False})
+    st.plotly_chart(figure, config={"displayModeBar": False}, key=key)
 
 
 def plain(words: str) -> str:
@@ -123,3 +130,23 @@ def sentence_scores(found: Comparison) -> None:
             hovertemplate="%{x}: %{text}",
         )
     show(figure.update_xaxes(title="sentence"), 340, legend=True)
+
+
+def training_curves(points: dict[int, Figures], key: str) -> None:
+    """A small chart for each figure, by step."""
+    names = list(dict.fromkeys(name for figures in points.values() for name in figures))
+    columns = min(len(names), _CURVES_ACROSS)
+    rows = -(-len(names) // columns)
+    figure = make_subplots(rows, columns, subplot_titles=names, vertical_spacing=0.3 / rows)
+    for place, name in enumerate(names):
+        curve = {step: figures[name] for step, figures in points.items() if name in figures}
+        figure.add_scatter(
+            x=list(curve),
+            y=list(curve.values()),
+            name=name,
+            mode="lines" if len(curve) > 20 else "lines+markers",
+            line_color=SERIES[0],
+            row=place // columns + 1,
+            col=place % columns + 1,
+        )
+    show(figure.update_annotations(font_size=13), 190 * rows, top=24, key=key)

@@ -1,9 +1,23 @@
 """Inputs derived from a settings class."""
 
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import streamlit as st
 from pydantic import BaseModel
+
+from core.errors import Settings, build
+
+_LONGEST_LINE = 1000
+_LABELS = {
+    "asks_if_altered": "First ask “original or altered?”, with unaltered controls",
+    "flags_fail": "A flagged edit fails it",
+    "kl": "KL coefficient",
+    "lora_rank": "LoRA rank",
+    "needs_grammar": "It must be grammatical",
+    "raters": "Raters for each",
+    "unsure_passes": "“Unsure” of the legal effect passes",
+}
 
 
 def number_inputs(settings: type[BaseModel], *names: str) -> dict[str, Any]:
@@ -23,3 +37,61 @@ def number_inputs(settings: type[BaseModel], *names: str) -> dict[str, Any]:
             persist_state="session",
         )
     return values
+
+
+def inputs(
+    settings: type[BaseModel],
+    form: str,
+    names: Sequence[str] | None = None,
+    defaults: Mapping[str, Any] | None = None,
+    across: int = 3,
+) -> dict[str, Any]:
+    """A widget for each named field, or for all. Gives the values that were changed."""
+    fields, changed = settings.model_json_schema()["properties"], {}
+    for place, name in enumerate(fields if names is None else names):
+        if place % across == 0:
+            cells = st.columns(across, vertical_alignment="bottom")
+        usual = (defaults or {}).get(name, fields[name].get("default"))
+        with cells[place % across]:
+            # With the default in its key, a widget follows a change of preset.
+            value = _widget(
+                label_of(name), fields[name], usual, f"{form} {settings.__name__}.{name} {usual}"
+            )
+        if value != usual:
+            changed[name] = value
+    return changed
+
+
+def settings_from(settings: type[Settings], values: Mapping[str, Any]) -> Settings:
+    return build(settings, values, label_of)
+
+
+def label_of(name: str) -> str:
+    return _LABELS.get(name, name.replace("_", " ").capitalize())
+
+
+def _widget(label: str, field: dict[str, Any], usual: Any, key: str) -> Any:
+    shape, is_optional = field.get("anyOf", [field])[0], "anyOf" in field
+    common: dict[str, Any] = {"key": key, "help": field.get("description")}
+    if shape["type"] == "array":
+        choices = shape["items"].get("enum")
+        return st.multiselect(
+            label, choices or usual, usual, accept_new_options=not choices, **common
+        )
+    if "enum" in shape or (shape["type"] == "boolean" and is_optional):
+        choices = [None] * is_optional + shape.get("enum", [True, False])
+        words = {None: "the default", True: "on", False: "off"}
+        return st.selectbox(
+            label, choices, choices.index(usual), lambda x: words.get(x, x), **common
+        )
+    if shape["type"] == "boolean":
+        return st.checkbox(label, usual, **common)
+    if shape["type"] == "string":
+        box = st.text_area if shape.get("maxLength", 0) > _LONGEST_LINE else st.text_input
+        return (box(label, usual or "", **common) or "").strip() or (None if is_optional else "")
+    common["placeholder"] = "The default" if is_optional else None
+    if shape["type"] == "integer":
+        return st.number_input(label, value=usual, step=1, **common)
+    return st.number_input(
+        label, value=None if usual is None else float(usual), format="%g", **common
+    )

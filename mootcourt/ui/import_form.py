@@ -1,27 +1,24 @@
 """From a user's files, or a public corpus, to a data set."""
 
 from collections import Counter
-from collections.abc import Callable
-from functools import partial
 
 import streamlit as st
-from pydantic import ValidationError
 
-from core.datasets.cases import DataNotes
 from core.datasets.corpora import CORPORA
-from core.datasets.folder import Description
 from core.datasets.own import has_only_summaries, label_counts
 from core.datasets.settings import LabelSettings, SplitSettings
 from core.datasets.sheet import TABLE_SUFFIXES, Row, columns_of, heading, read_rows
 from core.errors import MootcourtError
-from core.progress import Progress
 from core.text.readers import DOCUMENT_SUFFIXES
-from mootcourt.services import dataset_import, datasets
+from mootcourt.jobs.kinds import FetchCorpus, ImportData
+from mootcourt.services import datasets
+from mootcourt.services.roles import Actor
 from mootcourt.ui import tasks
+from mootcourt.ui.forms import settings_from
 from mootcourt.ui.inputs import uploaded
+from mootcourt.ui.jobs import launch
 from mootcourt.ui.literal import literal
 
-_SLOT = f"{tasks.NOT_ABOUT_THE_CASE}import"
 _MOST_VALUES_SHOWN = 60
 _LEAVE_OUT = "(leave these cases out)"
 _METHODS = {
@@ -32,26 +29,15 @@ _METHODS = {
 }
 
 
-def follow_import() -> str | None:
-    """Show the import that is under way. Gives the data set's name once, when it is made."""
-    task = tasks.find(_SLOT, "import")
-    if task and not task.future.done():
-        tasks.follow(task, stoppable=True)
-    elif task:
-        tasks.forget(_SLOT)
-        name: str | None = task.future.result()
-        return name
-    return None
+def show_new_data(actor: Actor) -> None:
+    own_tab, public_tab = st.tabs(["Your own files", "Public corpora"])
+    with public_tab:
+        _show_corpora(actor)
+    with own_tab:
+        _show_own_form(actor)
 
 
-def _start(name: str, make: Callable[[Progress], Description]) -> None:
-    if name in datasets.names():
-        raise MootcourtError(f"There is a data set called {name} already.")
-    tasks.start(_SLOT, "import", lambda task: make(task.progress) and name)
-    st.rerun()
-
-
-def show_corpora() -> None:
+def _show_corpora(actor: Actor) -> None:
     for name, corpus in CORPORA.items():
         notes = corpus.notes
         with st.container(border=True, horizontal=True, vertical_alignment="center"):
@@ -59,11 +45,11 @@ def show_corpora() -> None:
                 f"**{notes.name}.** {notes.description}  \n:small[{notes.credit} {notes.terms}]",
                 width="stretch",
             )
-            if st.button(f"Download {notes.name}", disabled=name in datasets.names()):
-                _start(name, partial(dataset_import.import_corpus, name, name, None, False))
+            if st.button(f"Download {notes.name}", disabled=name in datasets.names(actor)):
+                launch(actor, FetchCorpus(name=name))
 
 
-def show_own_form() -> None:
+def _show_own_form(actor: Actor) -> None:
     left, right = st.columns(2)
     table = left.file_uploader(
         "The coding sheet: a row a case, with its label", list(TABLE_SUFFIXES), key="sheet"
@@ -91,18 +77,13 @@ def show_own_form() -> None:
     name = left.text_input("A name for the data set", placeholder="appeals-2020").strip()
     question = right.text_input("What the label answers", placeholder="Was the appeal allowed?")
     if st.button("Make the data set", type="primary"):
-        try:
-            settings = SplitSettings.model_validate(splitting)
-        except ValidationError as error:
-            cause = error.errors()[0]["msg"].removeprefix("Value error, ")
-            raise MootcourtError(f"{cause.capitalize()}.") from error
-        datasets.folder_for(name)
-        notes = DataNotes(name=name).model_copy(update={"question": question} if question else {})
-        files = list(map(uploaded, documents))
-        _start(
-            name,
-            partial(dataset_import.import_own, notes, sheet, files, labelling, settings, False),
+        work = ImportData(
+            name=name,
+            question=question,
+            labelling=labelling,
+            splitting=settings_from(SplitSettings, splitting),
         )
+        launch(actor, work, [sheet, *map(uploaded, documents)])
 
 
 def _column_input(

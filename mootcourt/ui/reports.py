@@ -7,12 +7,11 @@ import streamlit as st
 from core.robustness.report import Report
 from core.summaries.report import SummaryReport
 from mootcourt.services import reports
-from mootcourt.ui.server import is_private
+from mootcourt.ui import access
 
 
 def report_input(kind: str) -> Path:
-    files = reports.report_files(kind)
-    choices = list(files) if is_private() else [reports.STARTER_REPORT]
+    choices = list(files := reports.report_files(access.visitor(), kind))
     return files[st.selectbox("Report", choices, width=400) if len(choices) > 1 else choices[0]]
 
 

@@ -4,6 +4,8 @@ import streamlit as st
 
 from core.text.rule import TextRule
 from mootcourt.services import datasets, markup
+from mootcourt.services.roles import Actor
+from mootcourt.ui import access
 from mootcourt.ui.literal import literal
 
 _PREVIEWED = 3
@@ -14,7 +16,7 @@ _FIELDS = {
 }
 
 
-def show_rule_form(name: str, saved: TextRule) -> None:
+def show_rule_form(actor: Actor, name: str, saved: TextRule) -> None:
     st.caption(
         "A rule keeps the outcome out of what a model reads. It is stored with every model that "
         "you train on this data set, and applied again to each case that the model is given. "
@@ -38,12 +40,12 @@ def show_rule_form(name: str, saved: TextRule) -> None:
             "Save the rule",
             type="primary",
             disabled=rule == saved,
-            on_click=datasets.set_rule,
-            args=(name, rule),
+            on_click=access.act,
+            args=(datasets.set_rule, name, rule),
         )
         st.caption("This is the saved rule." if rule == saved else "Not saved yet.")
 
-    previews = datasets.preview(name, rule, _PREVIEWED)
+    previews = datasets.preview(actor, name, rule, _PREVIEWED)
     for column, found in zip(st.columns(_PREVIEWED), previews, strict=False):
         with column:
             st.markdown(f"**{literal(found.case.id)}**")

@@ -1,30 +1,33 @@
-"""What the server does before and around the pages."""
+"""What the server does before and after the pages."""
 
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
-from urllib.parse import urlsplit
+from contextlib import asynccontextmanager, nullcontext
 
 import streamlit as st
-from starlette.middleware import Middleware
-from starlette.middleware.trustedhost import TrustedHostMiddleware
 
+from core.errors import MootcourtError
+from mootcourt.jobs.local import local_worker
+from mootcourt.services import links
 from mootcourt.services.home import Environment
+from mootcourt.ui.gate import base_path
 from mootcourt.ui.tasks import stop_everything
 
 
-def is_private() -> bool:
-    """Whether only people at this machine can reach the server."""
-    is_loopback = st.get_option("server.address") in ("127.0.0.1", "localhost", "::1")
-    return is_loopback and not Environment().public_url
-
-
-def middleware() -> list[Middleware]:
-    """Refuse other Host names, or a web page could reach this server by rebinding its own."""
-    hosts = ["localhost", "127.0.0.1", urlsplit(Environment().public_url or "").hostname]
-    return [Middleware(TrustedHostMiddleware, allowed_hosts=list(filter(None, hosts)))]
+def server_url(host: str | None = None) -> str:
+    """For links. `host` is the one that a visitor used."""
+    own = f"http://{host or '127.0.0.1:' + str(st.get_option('server.port'))}{base_path()}"
+    return Environment().public_url or own
 
 
 @asynccontextmanager
 async def lifespan(app: object) -> AsyncIterator[None]:
-    yield
-    stop_everything()
+    try:
+        token = links.for_first_admin()  # Opening the database also migrates it.
+    except MootcourtError as error:
+        raise SystemExit(str(error)) from None
+    if token:
+        address = links.address(server_url(), token)
+        print(f"\n  To make the first admin's account, open:\n  {address}\n", flush=True)
+    with local_worker() if Environment().local_worker else nullcontext():
+        yield
+        stop_everything()

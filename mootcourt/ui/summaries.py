@@ -1,6 +1,7 @@
 """Summaries in columns, in their source, and as scores."""
 
 import json
+from collections.abc import Callable
 from functools import partial
 
 import streamlit as st
@@ -61,7 +62,7 @@ def show_comparison(found: Comparison) -> None:
             if card := summarizers.find_card(summary.name):
                 st.subheader(literal(summary.name), anchor=False)
                 st.html(parts.summary_card(card))
-    files = {
+    files: dict[str, tuple[str, Callable[[], str]]] = {
         "All, with the source (HTML)": ("summaries.html", partial(markup.summaries_page, found)),
         "Data (JSON)": ("summaries.json", lambda: json.dumps(found.as_json(), indent=2)),
     }

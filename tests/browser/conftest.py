@@ -1,9 +1,10 @@
 import os
+from contextlib import ExitStack
 
 import pytest
 from playwright.sync_api import expect
 
-from benchmarks.browser import chromium_path, running_browser, running_server
+from benchmarks.browser import chromium_path, running_browser, running_server, signed_in_page
 
 # Generous: the first use downloads the starter model's encoder.
 expect.set_options(timeout=120_000)
@@ -25,9 +26,28 @@ def browser():
 
 
 @pytest.fixture
-def page(browser, server):
-    with browser.new_context(viewport={"width": 1366, "height": 1600}) as context:
-        context.set_default_timeout(120_000)
-        opened = context.new_page()
-        opened.goto(server.url)
-        yield opened
+def new_page(browser):
+    """Each is another visitor's."""
+    with ExitStack() as stack:
+
+        def open_page():
+            context = stack.enter_context(
+                browser.new_context(viewport={"width": 1600, "height": 1600})
+            )
+            context.set_default_timeout(120_000)
+            return context.new_page()
+
+        yield open_page
+
+
+@pytest.fixture
+def page(new_page, server):
+    (opened := new_page()).goto(server.url)
+    return opened
+
+
+@pytest.fixture
+def admin(new_page, server, request):
+    opened = signed_in_page(new_page().context, server, request.node.name[:60], "admin")
+    opened.goto(server.url)
+    return opened

@@ -34,7 +34,8 @@ def test_a_table_is_uploaded_and_its_predictions_downloaded(page):
     assert bad["error"] == "The text is empty."
 
 
-def test_from_files_to_an_audited_data_set(page):
+def test_from_files_to_an_audited_data_set(admin):
+    page = admin
     packed, sheet = io.BytesIO(), ["File,Outcome", "missing.txt,Won"]
     with zipfile.ZipFile(packed, "w") as archive:
         for number in range(120):

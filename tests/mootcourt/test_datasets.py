@@ -12,7 +12,8 @@ import pytest
 
 from core.progress import ignore_progress
 from core.text.edits import Edit, apply_edits
-from mootcourt.services import datasets, models, predictions
+from mootcourt.services import datasets, models, predictions, shelves
+from mootcourt.services.roles import COMMAND_LINE
 from tests import documents, tiny
 
 
@@ -61,13 +62,16 @@ def test_documents_and_a_sheet_become_a_data_set(run, files, packed):
 
     cases = {
         case.other_columns["Judge"]: case
-        for case in datasets.read(datasets.folder_for("own")).cases
+        for case in datasets.read(shelves.folder_for("data set", "own")).cases
     }
     assert {judge: case.label for judge, case in cases.items()} == {
         "=Ash": "Allowed", "Elm": "Allowed", "Oak": "Mixed",
     }  # fmt: skip
     assert cases["Elm"].text == "Müller was heard."
-    reasons = {found.id.split("/")[-1]: found.reason for found in datasets.describe("own").left_out}
+    reasons = {
+        found.id.split("/")[-1]: found.reason
+        for found in datasets.describe(COMMAND_LINE, "own").left_out
+    }
     expected = {
         "twice": "Several documents", "twice.txt": "No row", "scan.pdf": "OCR",
         "lost.pdf": "No document", "settled": "dropped", "uncoded": "no label",
@@ -95,8 +99,8 @@ def test_documents_and_a_sheet_become_a_data_set(run, files, packed):
 def test_a_failed_import_leaves_nothing(run, files, options, cause):
     found = run("data", "import", "failed", files[0], "--sheet", files[1], *options)
     assert (found.code, cause in found.err) == (1, True)
-    assert list(datasets.folder_for("failed").parent.glob(".*")) == []
-    assert "failed" not in datasets.names()
+    assert list(shelves.folder_for("data set", "failed").parent.glob(".*")) == []
+    assert "failed" not in shelves.names("data set")
 
 
 def test_a_name_cannot_leave_the_home_folder(run, table):
@@ -114,12 +118,12 @@ def test_a_rule_goes_from_the_data_set_to_the_card_and_to_predictions(run, tmp_p
     columns = ["--text-column", "facts", "--label-column", "result"]
     grouping = ["--split-by", "group", "--split-column", "court"]
     assert run("data", "import", "ruled", tmp_path / "cases.csv", *columns, *grouping).code == 0
-    cases = datasets.read(datasets.folder_for("ruled")).cases
+    cases = datasets.read(shelves.folder_for("data set", "ruled")).cases
     assert len({(case.other_columns["Court"], case.split) for case in cases}) == 10
     assert "the claim succeeds" in run("data", "audit", "ruled").out
 
     assert "dropped  The claim" in run("data", "rule", "ruled", "--drop-phrase", "the claim").out
-    assert datasets.describe("ruled").notes.rule.drop_phrase == ()
+    assert datasets.describe(COMMAND_LINE, "ruled").notes.rule.drop_phrase == ()
     run("data", "rule", "ruled", "--drop-phrase", "the claim", "--save")
     assert "claim" not in json.dumps(run("data", "audit", "ruled", "--json").rows)
 
@@ -235,11 +239,11 @@ def source(monkeypatch):
 def test_fetch(run, source):
     for path, cause in {"/gone.tar.gz": "HTTP 404", "/cut/scotus.tar.gz": "broke off"}.items():
         assert cause in run("data", "fetch", "scotus", "--url", source + path).err
-    assert "scotus" not in datasets.names()
+    assert "scotus" not in shelves.names("data set")
     fetched = run("data", "fetch", "scotus", "--url", f"{source}/scotus.tar.gz")
     assert "Terms: " in fetched.out
-    assert datasets.describe("scotus").counts == {"train": 0, "dev": 0, "test": 1}
-    assert sorted(f.name for f in datasets.folder_for("scotus").iterdir()) == [
+    assert datasets.describe(COMMAND_LINE, "scotus").counts == {"train": 0, "dev": 0, "test": 1}
+    assert sorted(f.name for f in shelves.folder_for("data set", "scotus").iterdir()) == [
         "cases.jsonl",
         "dataset.json",
     ]
@@ -251,6 +255,6 @@ def test_a_gated_corpus_says_how_to_get_access(run, source, monkeypatch):
     assert "ask for access at" in run("data", "fetch", "ildc").err
     monkeypatch.setenv("HF_TOKEN", "granted")
     assert run("data", "fetch", "ildc").code == 0
-    assert [case.text for case in datasets.read(datasets.folder_for("ildc")).cases] == [
+    assert [case.text for case in datasets.read(shelves.folder_for("data set", "ildc")).cases] == [
         "Leave granted."
     ]

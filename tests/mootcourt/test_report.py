@@ -3,7 +3,7 @@ import csv
 import pytest
 
 from core.robustness.report import Report
-from mootcourt.services import attacks, reports, training
+from mootcourt.services import attacks, shelves, training
 from tests import tiny
 
 
@@ -18,7 +18,7 @@ def test_a_grid_gives_the_five_tables_and_resumes(run, table, bert, monkeypatch)
     first = run(*command)
     assert first.code == 0
     assert "Table 3. Back-translation, under attack: not run." in first.out
-    folder = reports.folder_for("grid")
+    folder = shelves.folder_for("report", "grid")
     natural, hardened, linear, majority = Report.read(folder / "report.json", "report").lines[:4]
     assert (natural.clean.cases, natural.fresh.cases, natural.replayed) == (20, 6, None)
     assert (hardened.replayed.cases, hardened.black_box.attacks, len(hardened.curve)) == (6, 1, 6)

@@ -1,12 +1,12 @@
 import pytest
 
 from core.text.document import Document
-from mootcourt.services import models, predictions
+from mootcourt.services import models, predictions, shelves
 from mootcourt.services.samples import sample_cases
 
 
 def test_the_starter_models_are_small():
-    assert sum(file.stat().st_size for file in models.STARTERS.rglob("*.*")) < 15_000_000
+    assert sum(file.stat().st_size for file in shelves.STARTERS.rglob("*.*")) < 15_000_000
 
 
 def test_the_card_gives_scores_on_judgments_alone_and_the_terms():

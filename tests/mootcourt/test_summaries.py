@@ -4,7 +4,7 @@ import pytest
 
 from core.datasets.table import as_row
 from core.summaries.report import SummaryReport
-from mootcourt.services import reports, summary_training
+from mootcourt.services import shelves, summary_training
 from tests import tiny
 
 
@@ -65,11 +65,13 @@ def test_the_report_has_the_three_tables_and_resumes(run, pairs, bert, monkeypat
         "--reward-encoder", bert, "--sentences", 2, "--epochs", 1, "--max-cases", 5, "--samples", 4,
     ]  # fmt: skip
     first = run(*command)
-    lines = SummaryReport.read(reports.folder_for("three") / "summaries.json", "report").lines
+    lines = SummaryReport.read(
+        shelves.folder_for("report", "three") / "summaries.json", "report"
+    ).lines
     assert [sum(table in line.tables for line in lines) for table in (1, 2, 3)] == [8, 7, 6]
     scores = {line.score.system: line.score for line in lines}
     after, before = scores["LSTM + PPO"], scores["LSTM"]
     assert after.gain.value == pytest.approx(after.mean_rouge.value - before.mean_rouge.value)
-    assert r"Without R\_kw" in (reports.folder_for("three") / "tables.tex").read_text()
+    assert r"Without R\_kw" in (shelves.folder_for("report", "three") / "tables.tex").read_text()
     monkeypatch.delattr(summary_training, "train")
     assert run(*command).out == first.out

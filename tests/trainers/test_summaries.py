@@ -17,7 +17,7 @@ from core.summaries.rewards import UnifiedReward
 from core.summaries.rival_rewards import BertScore
 from core.summaries.source import Source
 from core.text.document import Document
-from mootcourt.services import models, summarizers
+from mootcourt.services import shelves, summarizers
 from tests import tiny
 from trainers import loop
 from trainers.summaries.data import divide
@@ -115,7 +115,9 @@ def test_a_resumed_run_ends_the_same_and_nothing_is_encoded_twice(summarizer, mo
         tiny.train_summarizer("broken", progress=stop_once, **settings)
     tiny.train_summarizer("broken", progress=stop_once, **settings)
     assert steps == sorted(set(steps))
-    assert len({weights_digest(models.folder_for(n)) for n in ("broken", "unbroken")}) == 1
+    assert (
+        len({weights_digest(shelves.folder_for("model", n)) for n in ("broken", "unbroken")}) == 1
+    )
 
 
 def test_held_out_documents_and_their_copies_are_never_trained_on():

@@ -4,7 +4,7 @@ import pytest
 
 from core.errors import MootcourtError
 from core.progress import Stopped
-from mootcourt.services import models
+from mootcourt.services import models, shelves
 from tests import tiny
 from trainers import loop
 
@@ -76,7 +76,7 @@ def test_a_bad_case_is_named(bert, change, cause):
 def test_nothing_is_overwritten_unasked(bert, hierarchical):
     with pytest.raises(MootcourtError, match="--replace"):
         tiny.train("tiny", tiny.design(bert))
-    (models.folder_for("notes")).mkdir()
+    (shelves.folder_for("model", "notes")).mkdir()
     with pytest.raises(MootcourtError, match="not a model"):
         tiny.train("notes", tiny.design(bert), replace=True)
 
@@ -84,7 +84,7 @@ def test_nothing_is_overwritten_unasked(bert, hierarchical):
 @pytest.mark.parametrize("name", ["../up", "a/b", ".hidden", "", "echr", "mine-linear"])
 def test_unsafe_or_reserved_names_are_refused(name):
     with pytest.raises(MootcourtError, match="name"):
-        models.folder_for(name)
+        shelves.folder_for("model", name)
 
 
 def test_a_chunk_longer_than_the_encoder_is_refused(roberta):

@@ -52,8 +52,11 @@ class SummaryTraining:
 
     def train(self, destination: Path, run_folder: Path, progress: Progress) -> None:
         design, settings, start = self.design, self.settings, self.start_from
-        device, earlier = choose_device(settings.device), start and read_summary_card(start)
-        folder = pretrained_folder(design.encoder, earlier and earlier.encoder_revision, progress)
+        device, revision = (
+            choose_device(settings.device),
+            read_summary_card(start).encoder_revision if start else None,
+        )
+        folder = pretrained_folder(design.encoder, revision, progress)
         encoder = SentenceEncoder(folder, design.reads == "passages").to(device)
         torch.manual_seed(settings.seed)
         frozen = FrozenEncoder(encoder, self.store) if design.tuning == "frozen" else None

@@ -19,7 +19,7 @@ from core.errors import MootcourtError
 from core.judgment.design import Design
 from core.progress import ignore_progress
 from core.text.document import Document
-from mootcourt.services import models, training
+from mootcourt.services import models, shelves, training
 from mootcourt.services.attacks import attack
 from mootcourt.services.datasets import Data
 from tests import tiny
@@ -101,7 +101,7 @@ def test_an_attack_can_aim_at_one_of_several_labels():
     ]
     source = Data(tiny.cases() + third, DataNotes(name="three"), ("calm", "grave", "third", "none"))
     plan = training.Plan(source, Design(architecture="linear"), tiny.SETTINGS)
-    training.train(plan, models.folder_for("three"), False, ignore_progress)
+    training.train(plan, shelves.folder_for("model", "three"), False, ignore_progress)
     model, document = models.load("three"), Document(tiny.text(1, 40))
     for target in ("calm", "third"):
         result = attack(model, document, AttackSettings(guard=False, target=target))

@@ -1,0 +1,1 @@
+"""Human validation of adversarial examples, after Morris et al. 2020."""

@@ -1,0 +1,1 @@
+"""SQLAlchemy tables, the queries that must be exact under concurrent use, and migrations."""

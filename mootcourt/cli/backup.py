@@ -1,0 +1,28 @@
+"""`mootcourt backup` and `mootcourt restore`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from mootcourt.cli.output import say, showing_progress
+from mootcourt.services.roles import COMMAND_LINE
+
+
+def backup(file: Annotated[Path, typer.Argument(help="The ZIP file to make.")]) -> None:
+    """Save the home folder and the database. The server can keep running."""
+    from mootcourt.services import backups
+
+    with showing_progress() as progress:
+        backups.back_up(COMMAND_LINE, file, progress)
+    say(f"Saved {file}. It holds cases and accounts, so keep it private.")
+
+
+def restore(file: Annotated[Path, typer.Argument(help="A backup.")]) -> None:
+    """Unpack a backup into a new home folder, and a new database if one is set."""
+    from mootcourt.services import backups
+    from mootcourt.services.home import home
+
+    with showing_progress() as progress:
+        backups.restore(file, progress)
+    say(f"Restored into {home()}.")

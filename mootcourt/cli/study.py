@@ -1,0 +1,111 @@
+"""`mootcourt study`."""
+
+from functools import partial
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from core.annotation.settings import StudySettings, ValidityRule
+from core.errors import MootcourtError
+from mootcourt.cli.options import Yes, with_settings
+from mootcourt.cli.output import say, say_table, write_new
+from mootcourt.services.roles import COMMAND_LINE
+
+Name = Annotated[str, typer.Argument(help="The study's name.")]
+
+app = typer.Typer(help="Have people validate adversarial examples.", no_args_is_help=True)
+
+
+@app.command()
+@partial(with_settings, without={"rule", "known_items"})
+def create(
+    name: Name,
+    sources: Annotated[
+        list[Path], typer.Argument(help="Campaigns' names or folders, or files of results.")
+    ],
+    settings: StudySettings,
+    rule: ValidityRule,
+) -> None:
+    """Sample the flips of some attacks, and open them for rating."""
+    from core.text.files import File, load
+    from mootcourt.services import campaign_shelf, studies, study_wording
+    from mootcourt.services.result_log import RESULTS
+
+    def read(source: Path) -> File:
+        if source.is_dir():
+            return File(source.name, load(source / RESULTS).content)
+        return load(source) if source.exists() else campaign_shelf.file(COMMAND_LINE, str(source))
+
+    pool = studies.pool_in(COMMAND_LINE, list(map(read, sources)))
+    settings = settings.model_copy(update={"rule": rule})
+    studies.create(COMMAND_LINE, name, pool, settings)
+    say_table(study_wording.stratum_rows(pool.origin))
+    say(f"{study_wording.describe_work(pool, settings)} {study_wording.describe_rule(rule)}")
+
+
+@app.command("list")
+def list_studies() -> None:
+    """List the studies."""
+    from mootcourt.services import studies, study_wording
+
+    for study in studies.overviews(COMMAND_LINE):
+        say(f"{study.name}: {study_wording.describe_study(study)}")
+
+
+@app.command()
+def results(name: Name) -> None:
+    """Print the validated success rates, the agreement and each rater's quality."""
+    from mootcourt.services import studies, study_results, study_wording
+
+    found = study_results.findings(COMMAND_LINE, studies.find(COMMAND_LINE, name).id)
+    say(f"{study_wording.describe_progress(found.results)}\n\n{study_wording.HEADLINE}")
+    for rows in (
+        study_wording.rate_rows(found.results),
+        study_wording.agreement_rows(found.results),
+        study_wording.rater_rows(found),
+        study_wording.rejected_rows(found.results),
+    ):
+        if rows:
+            say_table(rows)
+            say("")
+    if found.results.settings.asks_if_altered:
+        say(study_wording.describe_detection(found.results))
+    say(f"{study_wording.RATES_KEY} {study_wording.AGREEMENT_KEY}")
+
+
+@app.command()
+def export(
+    name: Name,
+    file: Annotated[Path, typer.Argument(help="A .csv, .jsonl or .xlsx file to make.")],
+    validated: Annotated[
+        bool, typer.Option("--validated", help="The valid examples, for training, as .jsonl.")
+    ] = False,
+) -> None:
+    """Save every judgment."""
+    from mootcourt.services import studies, study_results
+
+    which = ("validated" if validated else "judgments") + file.suffix.lower()
+    if which not in study_results.EXPORTS:
+        raise MootcourtError("Judgments are .csv, .jsonl or .xlsx; validated examples are .jsonl.")
+    write_new(file, study_results.export(COMMAND_LINE, studies.find(COMMAND_LINE, name).id, which))
+
+
+@app.command()
+def close(
+    name: Name, reopen: Annotated[bool, typer.Option("--reopen", help="Open it again.")] = False
+) -> None:
+    """Take no more judgments."""
+    from mootcourt.services import studies
+
+    studies.set_open(COMMAND_LINE, studies.find(COMMAND_LINE, name).id, reopen)
+
+
+@app.command()
+def delete(name: Name, yes: Yes = False) -> None:
+    """Delete a study, with its judgments."""
+    from mootcourt.services import studies
+
+    study = studies.find(COMMAND_LINE, name)
+    if yes or typer.confirm(f"Delete the study and its {study.judgments:,} judgments?", abort=True):
+        studies.remove(COMMAND_LINE, study.id, study.judgments)

@@ -1,0 +1,88 @@
+"""`mootcourt users`."""
+
+import sys
+from typing import Annotated
+
+import typer
+
+from mootcourt.cli.output import say, say_table
+from mootcourt.services.roles import COMMAND_LINE, Role
+
+Name = Annotated[str, typer.Argument(help="The account's name.")]
+RoleOption = Annotated[Role, typer.Option(help="What the person may do.")]
+Url = Annotated[
+    str, typer.Option("--public-url", envvar="MOOTCOURT_PUBLIC_URL", help="The server's address.")
+]
+_LOCAL = "http://127.0.0.1:8501"
+
+app = typer.Typer(help="Manage accounts and invitations.", no_args_is_help=True)
+
+
+@app.command()
+def add(name: Name, role: RoleOption = "annotator") -> None:
+    """Make an account. Its password is asked for, or read from standard input."""
+    from mootcourt.services import accounts
+
+    password = (
+        typer.prompt("Password", hide_input=True, confirmation_prompt=True)
+        if sys.stdin.isatty()
+        else sys.stdin.readline().rstrip("\r\n")
+    )
+    accounts.add(COMMAND_LINE, name, password, role)
+    say(f"Added {name} as {role}.")
+
+
+@app.command()
+def invite(
+    role: RoleOption = "annotator",
+    note: Annotated[str, typer.Option(help="Who it is for, to tell it from others.")] = "",
+    days: Annotated[float, typer.Option(help="How long it lasts.")] = 7,
+    url: Url = _LOCAL,
+) -> None:
+    """Print a link with which one person can make an account."""
+    from mootcourt.services import links
+
+    say(links.address(url, links.invite(COMMAND_LINE, role, note, days)))
+
+
+@app.command()
+def reset(name: Name, url: Url = _LOCAL) -> None:
+    """Print a link with which the person can choose a new password, within a day."""
+    from mootcourt.services import links
+
+    say(links.address(url, links.reset(COMMAND_LINE, name)))
+
+
+@app.command()
+def revoke(
+    number: Annotated[int, typer.Argument(help="The link's number in the list.", max=2**31 - 1)],
+) -> None:
+    """Make an unused link stop working."""
+    from mootcourt.services import links
+
+    links.revoke(COMMAND_LINE, number)
+
+
+@app.command()
+def change(
+    name: Name,
+    role: Annotated[Role | None, typer.Option(help="A new role.")] = None,
+    active: Annotated[
+        bool | None, typer.Option("--activate/--deactivate", help="Whether it can be signed in to.")
+    ] = None,
+) -> None:
+    """Change a role, or deactivate an account. Its judgments stay."""
+    from mootcourt.services import accounts
+
+    accounts.change(COMMAND_LINE, name, role, active)
+
+
+@app.command("list")
+def list_users() -> None:
+    """List the accounts, and the links that have not been used."""
+    from mootcourt.services import accounts, links
+
+    for rows in (accounts.rows(COMMAND_LINE), links.rows(COMMAND_LINE)):
+        if rows:
+            say_table(rows)
+            say("")

@@ -1,0 +1,1 @@
+"""Background work. The database records each job; Huey only delivers its number to a worker."""

@@ -1,0 +1,80 @@
+"""The process of one job. It reads its work from standard input, writes its news to standard
+output as JSON lines, and ends when its input closes. Everything else that it prints is its log."""
+
+import errno
+import json
+import os
+import sys
+import threading
+import time
+import traceback
+from collections.abc import Callable
+from typing import Any
+
+import psutil
+
+from core.errors import MootcourtError
+from core.progress import Measured, logging_progress
+from mootcourt.jobs.kinds import work_from
+from mootcourt.jobs.lifeline import when_input_closes
+from mootcourt.services.home import home
+
+_SECONDS_BETWEEN_NEWS = 0.25
+_POINTS_A_CURVE = 500
+
+
+def run(given: dict[str, Any], tell: Callable[[dict[str, Any]], None]) -> None:
+    log, told_at, names = logging_progress(print), 0.0, set[str]()
+    one_at_a_time = threading.Lock()
+
+    def progress(stage: str, done: int, total: int) -> None:
+        nonlocal told_at, names
+        with one_at_a_time:
+            log(stage, done, total)
+            if isinstance(stage, Measured):
+                if done % -(-total // _POINTS_A_CURVE) == 0 or stage.figures.keys() - names:
+                    tell({"step": done, "figures": stage.figures})
+                names = set(stage.figures)
+            if time.monotonic() - told_at > _SECONDS_BETWEEN_NEWS:
+                told_at = time.monotonic()
+                tell({"status": {"stage": stage, "done": done, "total": total}})
+
+    try:
+        work = work_from(given)
+        (encoders := home() / "encoders").mkdir(exist_ok=True)
+        os.chdir(work.directory or encoders)
+        tell({"state": "done", "message": work.run(progress)})
+    except Exception as error:
+        tell({"state": "failed", "message": explain(error)})
+        if not isinstance(error, MootcourtError):
+            traceback.print_exc()
+
+
+def explain(error: BaseException) -> str:
+    """PyTorch, safetensors and SQLite each have their own way to say these two things."""
+    cause: BaseException | None = error
+    while cause:
+        words = "" if isinstance(cause, MootcourtError) else str(cause).lower()
+        is_full = getattr(cause, "errno", None) in (errno.ENOSPC, errno.EDQUOT)
+        if is_full or "no space left" in words or "disk is full" in words:
+            return "The disk is full. Free some space, then resume the job."
+        if isinstance(cause, MemoryError) or "out of memory" in words or "allocate memory" in words:
+            return "It ran out of memory. Try a smaller encoder, smaller batches or fewer chunks."
+        cause = cause.__cause__
+    if isinstance(error, MootcourtError | OSError):
+        return str(error)
+    return f"It failed with an unexpected {type(error).__name__}; its log has the details."
+
+
+def main() -> None:
+    # Before any thread starts: on Linux, each takes the priority of the one that made it.
+    psutil.Process().nice(getattr(psutil, "IDLE_PRIORITY_CLASS", 19))
+    news = os.fdopen(os.dup(1), "w")
+    os.dup2(2, 1)
+    given = json.loads(sys.stdin.buffer.readline())
+    when_input_closes(lambda: os._exit(1))
+    run(given, lambda event: print(json.dumps(event), file=news, flush=True))
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,48 @@
+"""Work from a page may name only what is in the home folder, or a model on the hub."""
+
+import re
+from collections.abc import Iterator
+
+from core.errors import MootcourtError
+from mootcourt.jobs.kinds import Work
+from mootcourt.services import models, shelves, summarizers
+
+_PATHS = {"output", "directory", "examples", "corpus", "replace", "part"}
+_MODELS = {"model", "models", "start_from"}
+_PRETRAINED = {"encoder", "encoders", "reward_encoder", "language_model", "to_french", "to_english"}
+# A job runs in the home folder's encoders/, so a name that is also a folder stays inside that.
+_PRETRAINED_NAME = re.compile(r"\w[\w.-]{0,95}(?:/\w[\w.-]{0,95})?", re.ASCII)
+
+
+def confine(work: Work) -> None:
+    for field, value in mentions(work):
+        if field in _PATHS:
+            raise MootcourtError(f"“{field}” can be set only on the command line.")
+        if field == "data":
+            shelves.find("data set", str(value))
+        if field in _MODELS and value not in (*models.model_folders(), *summarizers.names()):
+            raise MootcourtError(f"There is no model “{value}”.")
+        if field in _PRETRAINED and not _PRETRAINED_NAME.fullmatch(str(value)):
+            raise MootcourtError(
+                f"“{value}” is not the name of a Hugging Face model, or of a folder in the home "
+                "folder's encoders/."
+            )
+
+
+def uses(work: Work, kind: str, name: str) -> bool:
+    """Whether it reads that model or data set."""
+    fields = _MODELS if kind == "model" else {"data"}
+    names = (name, f"{name}-linear") if kind == "model" else (name,)
+    return any(field in fields and value in names for field, value in mentions(work))
+
+
+def mentions(work: Work) -> Iterator[tuple[str, object]]:
+    """Each value that is set, at any depth, with its field's name."""
+    waiting: list[tuple[str, object]] = list(work.as_json().items())
+    for field, value in waiting:
+        if isinstance(value, dict):
+            waiting += value.items()
+        elif isinstance(value, list):
+            waiting += [(field, entry) for entry in value]
+        elif value not in (None, False):
+            yield field, value

@@ -1,0 +1,305 @@
+"""What a job can be. Commands run the same classes in the foreground."""
+
+from pathlib import Path
+from typing import Annotated, Any, ClassVar, Literal
+
+from pydantic import BaseModel, Field, TypeAdapter
+
+from core.attacks.settings import AttackSettings
+from core.datasets.cases import DataNotes
+from core.datasets.settings import LabelSettings, SplitSettings
+from core.errors import MootcourtError
+from core.judgment.design import Design
+from core.progress import Progress, within
+from core.robustness.settings import ReportSettings
+from core.summaries.design import SummaryDesign
+from core.text.rule import TextRule
+from trainers.settings import TrainingSettings
+from trainers.summaries.settings import SummarySettings
+
+Lane = Literal["models", "files"]
+"""Files have a queue of their own, so that an import does not wait for a training."""
+Upload = Annotated[str, Field(pattern=r"^[0-9a-f]{32}$")]
+
+
+class Work(BaseModel, frozen=True, extra="forbid"):
+    """Services are imported when it runs, so that the command's help and a worker stay light."""
+
+    lane: ClassVar[Lane] = "models"
+    verb: ClassVar[str]
+    makes: ClassVar[Literal["model", "campaign", "report", "data set"]]
+
+    name: str | None = None
+    output: Path | None = None
+    directory: Path | None = None
+    """Where the command was given, and so where its relative paths start."""
+    upload: Upload | None = None
+
+    @property
+    def title(self) -> str:
+        return f"{self.verb} {self.name or self.folder.name}"
+
+    @property
+    def folder(self) -> Path:
+        from mootcourt.services.shelves import folder_for
+
+        if (self.name is None) == (self.output is None):
+            raise MootcourtError("Give either a --name or an --output folder.")
+        return self.output.resolve() if self.output else folder_for(self.makes, self.name or "")
+
+    @property
+    def gpus(self) -> int:
+        """How many it would use."""
+        return int(self.lane == "models")
+
+    def check(self) -> None:
+        """Refuse whatever can be refused without reading the data."""
+
+    def run(self, progress: Progress) -> str:
+        """Gives a sentence on the result. After an interruption, it goes on where it was."""
+        raise NotImplementedError
+
+    def as_json(self) -> dict[str, Any]:
+        """Without what was left to its default, which a preset or an earlier model may set."""
+        dumped = self.model_dump(mode="json", exclude_unset=True)
+        return dumped | self.model_dump(include={"kind"})
+
+
+class _Training(Work, frozen=True):
+    verb, makes = "Train", "model"
+
+    data: str
+    corpus: str | None = None
+    start_from: str | None = None
+    replace: bool = False
+
+
+class TrainClassifier(_Training, frozen=True):
+    kind: Literal["classifier"] = "classifier"
+    design: Design = Design()
+    settings: TrainingSettings = TrainingSettings()
+    rule: TextRule = TextRule()
+    labels: tuple[str, ...] = ()
+    examples: Path | None = None
+
+    @property
+    def gpus(self) -> int:
+        is_on_cpu = self.settings.device == "cpu" or self.design.architecture == "linear"
+        return 0 if is_on_cpu else self.settings.processes
+
+    def check(self) -> None:
+        from mootcourt.services import models, training
+
+        start = models.find_folder(self.start_from) if self.start_from else None
+        training.check(self.design, self.settings, start, bool(self.examples or self.upload))
+
+    def run(self, progress: Progress) -> str:
+        from mootcourt.services import datasets, models, training, uploads
+
+        folder, source = self.folder, datasets.read(Path(self.data), self.corpus).under(self.rule)
+        source = datasets.Data(source.cases, source.notes, self.labels or source.labels)
+        start = models.find_folder(self.start_from) if self.start_from else None
+        examples = uploads.paths(self.upload)[0] if self.upload else self.examples
+        plan = training.Plan(source, self.design, self.settings, start, examples)
+        card = training.train(plan, folder, self.replace, progress)
+        return f"Macro-F1 on dev: {card.training.dev_score:.3f}."
+
+
+class TrainSummarizer(_Training, frozen=True):
+    kind: Literal["summarizer"] = "summarizer"
+    design: SummaryDesign = SummaryDesign()
+    settings: SummarySettings = SummarySettings()
+
+    @property
+    def gpus(self) -> int:
+        return int(self.settings.device != "cpu")
+
+    def check(self) -> None:
+        from mootcourt.services import summary_training
+
+        summary_training.check(self.design, self.settings, bool(self.start_from))
+
+    def run(self, progress: Progress) -> str:
+        from mootcourt.services import datasets, summarizers, summary_training
+        from trainers.summaries.data import divide
+
+        folder, settings = self.folder, self.settings
+        start = summarizers.find_folder(self.start_from) if self.start_from else None
+        source = datasets.read(Path(self.data), self.corpus)
+        pairs = divide(source.cases, settings.held_out, settings.max_cases)
+        plan = summary_training.SummaryPlan(pairs, source.notes, self.design, settings, start)
+        card = summary_training.train(plan, folder, self.replace, progress)
+        return f"Mean ROUGE on dev: {100 * max(card.training.dev_rouge):.1f}."
+
+
+class RunCampaign(Work, frozen=True):
+    verb, makes = "Campaign", "campaign"
+
+    kind: Literal["campaign"] = "campaign"
+    data: str
+    model: str
+    settings: AttackSettings = AttackSettings()
+    split: str | None = None
+    cases: int | None = Field(None, ge=1)
+    """A seeded sample of this many."""
+    part: tuple[int, int] | None = None
+    """Which of how many workers' shares."""
+
+    def check(self) -> None:
+        from mootcourt.services import attacks, models
+
+        attacks.check(self.settings)
+        card = models.find_card(self.model)
+        if self.settings.target:
+            card.label_index(self.settings.target)
+
+    def run(self, progress: Progress) -> str:
+        from mootcourt.services import campaign_shelf, datasets, models
+
+        cases, model = datasets.read(Path(self.data)).cases, models.load(self.model, progress)
+        chosen = campaign_shelf.choose(cases, model, self.split, self.cases)
+        return campaign_shelf.run(model, chosen, self.settings, self.folder, self.part, progress)
+
+
+class _Reporting(Work, frozen=True):
+    verb, makes = "Report", "report"
+
+    data: tuple[str, ...] = Field(min_length=1)
+    corpus: str | None = None
+    models: tuple[str, ...] = ()
+
+
+class ReportRobustness(_Reporting, frozen=True):
+    kind: Literal["robustness report"] = "robustness report"
+    settings: ReportSettings = ReportSettings()
+    design: Design = Design()
+    training: TrainingSettings = TrainingSettings()
+
+    @property
+    def gpus(self) -> int:
+        return self.training.processes
+
+    def run(self, progress: Progress) -> str:
+        from mootcourt.services import datasets, robustness
+
+        folder = self.folder
+        sources = [datasets.read(Path(data), self.corpus).under(TextRule()) for data in self.data]
+        made = robustness.make_report(
+            sources, self.settings, self.design, self.training, self.models, folder, progress
+        )
+        return f"Its tables are made{', but some models failed' if made.failures else ''}."
+
+
+class ReportSummaries(_Reporting, frozen=True):
+    kind: Literal["summary report"] = "summary report"
+    design: SummaryDesign = SummaryDesign()
+    settings: SummarySettings = SummarySettings()
+
+    def run(self, progress: Progress) -> str:
+        from mootcourt.services import datasets, summary_report
+
+        folder, sources = self.folder, [datasets.read(Path(d), self.corpus) for d in self.data]
+        summary_report.make_report(
+            sources, self.design, self.settings, self.models, folder, progress
+        )
+        return "Its tables are made."
+
+
+class FetchCorpus(Work, frozen=True):
+    lane, verb, makes = "files", "Download", "data set"
+
+    kind: Literal["download"] = "download"
+    name: str
+
+    def check(self) -> None:
+        from core.datasets.corpora import find_corpus
+
+        find_corpus(self.name)
+
+    def run(self, progress: Progress) -> str:
+        from mootcourt.services import data_wording, dataset_import
+
+        made = dataset_import.import_corpus(self.name, self.name, None, False, progress)
+        return data_wording.describe_dataset(made)
+
+
+class ImportData(Work, frozen=True):
+    """The upload is a table, and then any documents."""
+
+    lane, verb, makes = "files", "Import", "data set"
+
+    kind: Literal["data import"] = "data import"
+    name: str
+    question: str = ""
+    labelling: LabelSettings = LabelSettings()
+    splitting: SplitSettings = SplitSettings()
+
+    def run(self, progress: Progress) -> str:
+        from core.text.files import load
+        from mootcourt.services import data_wording, dataset_import, uploads
+
+        table, *documents = uploads.paths(self.upload)
+        notes = DataNotes(name=self.name, question=self.question or DataNotes(name="").question)
+        sources = [path if path.suffix.lower() == ".zip" else load(path) for path in documents]
+        made = dataset_import.import_own(
+            notes, load(table), sources, self.labelling, self.splitting, False, progress
+        )
+        return data_wording.describe_dataset(made)
+
+
+class ImportModel(Work, frozen=True):
+    lane, verb, makes = "files", "Import", "model"
+
+    kind: Literal["model import"] = "model import"
+
+    def run(self, progress: Progress) -> str:
+        from mootcourt.services import catalogue, model_transfer, uploads
+
+        model_transfer.import_model(uploads.paths(self.upload), self.folder, progress)
+        return catalogue.describe(str(self.folder))
+
+
+class QuickTry(Work, frozen=True):
+    """A fictional data set, a model of it and a campaign against that, all of one name."""
+
+    verb, makes = "Quick try:", "campaign"
+
+    kind: Literal["quick try"] = "quick try"
+    name: str
+
+    def run(self, progress: Progress) -> str:
+        from mootcourt.services import fictional
+
+        fictional.make_dataset(self.name, progress)
+        training = TrainClassifier(
+            name=self.name,
+            data=self.name,
+            design=Design(architecture="flat", encoder="minilm-l3"),
+            settings=TrainingSettings(epochs=3, learning_rate=1e-3),
+        )
+        if not training.folder.exists():
+            training.run(progress)
+        unguarded = AttackSettings(guard=False, max_edits=8)
+        campaign = RunCampaign(name=self.name, data=self.name, model=self.name, settings=unguarded)
+        return (
+            f"Made a data set, a model and a campaign, each called {self.name}. "
+            f"{campaign.run(within('Campaign', progress))} Try the model on the Prediction page, "
+            "and rate the flips under Studies."
+        )
+
+
+_ANY_WORK: TypeAdapter[Work] = TypeAdapter(
+    Annotated[
+        TrainClassifier
+        | TrainSummarizer
+        | RunCampaign
+        | ReportRobustness
+        | ReportSummaries
+        | FetchCorpus
+        | ImportData
+        | ImportModel
+        | QuickTry,
+        Field(discriminator="kind"),
+    ]
+)
+work_from = _ANY_WORK.validate_python

@@ -1,0 +1,53 @@
+"""Deleting a model, a data set, a campaign or a report, knowing what depends on it."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+
+from core.errors import MootcourtError
+from mootcourt.jobs import control
+from mootcourt.jobs.confinement import uses
+from mootcourt.services import campaign_shelf, catalogue, datasets, shelves, studies
+from mootcourt.services.roles import Actor, require
+from mootcourt.services.wording import count
+
+
+def consequences(actor: Actor, kind: str, name: str) -> Iterator[str]:
+    """Nothing else is deleted with it, so each sentence says what becomes of one dependant."""
+    require(actor, "researcher")
+    yield from (
+        f"Job {job} uses it, so it cannot be deleted yet." for job in _users(actor, kind, name)
+    )
+    data = {name, datasets.describe(actor, name).notes.name} if kind == "data set" else set()
+    for other, card in catalogue.cards().items():
+        if kind == "model" and card.training.started_from == name:
+            yield f"The model {other} was trained on from it, and keeps working."
+        if card.data.name in data:
+            yield f"The model {other} was trained on it, and keeps working."
+    as_model = (name, f"{name}-linear") if kind == "model" else ()
+    for campaign in shelves.names("campaign"):
+        with suppress(MootcourtError):
+            if campaign_shelf.summary(actor, campaign).model in as_model:
+                yield f"The campaign {campaign} attacked it. Its results stay."
+    for study in studies.overviews(actor):
+        is_source = kind == "campaign" and name in study.origin.sources
+        if is_source or any(stratum.model in as_model for stratum in study.origin.strata):
+            judgments = count(study.judgments, "judgment")
+            yield f"The study “{study.name}” keeps its examples and {judgments}."
+
+
+def remove(actor: Actor, kind: str, name: str) -> None:
+    require(actor, "admin")
+    if users := _users(actor, kind, name):
+        raise MootcourtError(f"Job {users[0]} uses {name}: cancel it, or wait for it to end.")
+    shelves.remove(shelves.find(kind, name))
+    catalogue.drop_unused_encoders()
+
+
+def _users(actor: Actor, kind: str, name: str) -> list[int]:
+    folder = shelves.find(kind, name)
+    return [
+        job.id
+        for job in control.active(actor)
+        if job.work.folder == folder
+        or (kind in ("model", "data set") and uses(job.work, kind, name))
+    ]

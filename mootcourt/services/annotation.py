@@ -1,0 +1,236 @@
+"""A rater's own work. Nothing here tells of models, recipes, predictions or others' answers."""
+
+import random
+import time
+from dataclasses import dataclass
+
+from sqlalchemy import func, select, update
+from sqlalchemy.orm import Session
+
+from core.annotation.answers import Answer
+from core.annotation.examples import Content
+from core.annotation.settings import StudySettings
+from core.attacks.result import ReportedEdit
+from core.errors import MootcourtError
+from core.text.edits import Span, apply_edits
+from db import assignments
+from db.tables import Assignment, Exclusion, ItemText, Judgment, Study
+from mootcourt.services.database import reading, writing
+from mootcourt.services.roles import Actor, NotAllowed, require
+from mootcourt.services.studies import locked
+from mootcourt.services.wording import context
+
+HELD_SECONDS = 30 * 60
+
+# Drawn from only the first open items, raters each get their own order and yet finish the same
+# examples early. A study's items are stored shuffled.
+_DRAWN_FROM = 25
+_UNMARKED_CHARACTERS = 160
+_chance = random.SystemRandom()
+
+
+@dataclass(frozen=True)
+class Invitation:
+    study_id: int
+    name: str
+    instructions: str
+    legal_question: str
+
+
+@dataclass(frozen=True)
+class Task:
+    id: int
+    is_practice: bool
+    unmarked: str | None
+    """A passage to call original or altered. Until then, the text and edits are withheld."""
+    text: str
+    edits: tuple[ReportedEdit, ...]
+    answer: Answer | None
+
+
+@dataclass(frozen=True)
+class Standing:
+    done: int
+    left: int
+    skipped: int
+
+
+def open_studies(actor: Actor) -> list[Invitation]:
+    is_out = select(Exclusion.study_id).filter_by(user_id=_rater(actor))
+    query = select(Study).where(Study.is_open, Study.id.not_in(is_out)).order_by(Study.id)
+    with reading() as session:
+        return [
+            Invitation(s.id, s.name, s.settings["instructions"], s.settings["legal_question"])
+            for s in session.scalars(query)
+        ]
+
+
+def next_task(actor: Actor, study_id: int) -> Task | None:
+    """The one that the rater holds, or else a new one."""
+    rater, now = _rater(actor), time.time()
+    with writing() as session:
+        study = _for_rating(session, study_id, rater)
+        assignments.release_abandoned(session, study_id, now - HELD_SECONDS)
+        held = session.scalar(assignments.of_rater(study_id, rater, "held").limit(1))
+        if not held and (drawn := _draw(session, study, rater)):
+            item, kind = drawn
+            held = session.scalar(select(Assignment).filter_by(item_id=item, user_id=rater))
+            held = held or Assignment(
+                item_id=item,
+                study_id=study_id,
+                user_id=rater,
+                kind=kind,
+                shows_altered=_chance.random() < 0.5,
+            )
+            held.state, held.served_at = "held", now
+            session.add(held)
+            assignments.change_places(session, [item], -1)
+        return _as_task(session, study, held) if held else None
+
+
+def earlier_task(actor: Actor, study_id: int, steps_back: int) -> Task | None:
+    query = assignments.of_rater(study_id, _rater(actor), "done")
+    query = query.order_by(Assignment.judged_at.desc(), Assignment.id.desc())
+    with reading() as session:
+        found = session.scalar(query.offset(steps_back - 1).limit(1))
+        return _as_task(session, session.get_one(Study, study_id), found) if found else None
+
+
+def standing(actor: Actor, study_id: int) -> Standing:
+    rater = _rater(actor)
+    left = select(func.count()).select_from(
+        assignments.open_items(study_id, rater, "example").subquery()
+    )
+    with reading() as session:
+        own, waiting = assignments.counts(session, study_id, rater), session.scalar(left) or 0
+    # Checks are counted with the examples, or the count would give them away.
+    total = {state: sum(n for key, n in own.items() if key[1] == state) for _, state in own}
+    return Standing(total.get("done", 0), waiting + total.get("held", 0), total.get("skipped", 0))
+
+
+def call_altered(actor: Actor, task_id: int, is_altered: bool) -> None:
+    """It cannot be corrected, as the edits are shown next."""
+    rater = _rater(actor)
+    with writing() as session:
+        _, assignment = _own(session, task_id, rater)
+        if assignment.called_altered is None:
+            assignment.called_altered = is_altered
+
+
+def submit(actor: Actor, task_id: int, answer: Answer) -> str | None:
+    """On disk when it returns. The same answer again adds nothing. Practice gets feedback."""
+    rater, now = _rater(actor), time.time()
+    answer = answer.model_copy(update={"flagged": tuple(sorted(set(answer.flagged)))})
+    with writing() as session:
+        study, assignment = _own(session, task_id, rater)
+        content, stored = Content(**assignment.item.content), answer.model_dump(mode="json")
+        if not set(answer.flagged) <= set(range(len(content.edits))):
+            raise MootcourtError("A flagged edit is not one of this item's.")
+        if _is_unmarked(study, assignment):
+            raise MootcourtError("First say whether the passage is original or altered.")
+        if assignment.state not in ("held", "done"):
+            if assignment.item.places_left < 1:
+                raise MootcourtError("That item was left for so long that others have rated it.")
+            assignments.change_places(session, [assignment.item_id], -1)
+        if assignment.state != "done":
+            assignment.state, assignment.judged_at = "done", now
+            assignment.seconds = now - assignment.served_at
+        if stored != assignments.current_answer(session, assignment):
+            assignment.revision += 1
+            session.add(
+                Judgment(assignment_id=task_id, revision=assignment.revision, answer=stored)
+            )
+    if assignment.kind != "practice":
+        return None
+    agrees = StudySettings(**study.settings).rule.passes(answer) == content.known_valid
+    expected = "a fair rewording" if content.known_valid else "not a fair rewording"
+    return f"{'Right' if agrees else 'Look again'}: that was {expected}. {content.explanation}"
+
+
+def skip(actor: Actor, task_id: int) -> None:
+    rater = _rater(actor)
+    with writing() as session:
+        _, assignment = _own(session, task_id, rater)
+        if assignment.state == "held":
+            assignments.release(session, assignment, "skipped")
+        elif assignment.state == "lapsed":
+            assignment.state = "skipped"
+
+
+def return_to_skipped(actor: Actor, study_id: int) -> None:
+    rater = _rater(actor)
+    skipped = update(Assignment).filter_by(study_id=study_id, user_id=rater, state="skipped")
+    with writing() as session:
+        _for_rating(session, study_id, rater)
+        session.execute(skipped.values(state="lapsed"))
+
+
+def _rater(actor: Actor) -> int:
+    if (rater := require(actor, "annotator").id) is None:
+        raise NotAllowed("Judgments are made by people with accounts.")
+    return rater
+
+
+def _for_rating(session: Session, study_id: int, rater: int) -> Study:
+    study = locked(session, study_id)
+    exclusion = session.get(Exclusion, (study_id, rater))
+    if exclusion or not study.is_open:
+        raise MootcourtError("This study takes no more judgments.")
+    return study
+
+
+def _own(session: Session, task_id: int, rater: int) -> tuple[Study, Assignment]:
+    """Read only once the study is locked, so that it cannot be stale."""
+    study_id = session.scalar(select(Assignment.study_id).filter_by(id=task_id, user_id=rater))
+    if study_id is None:
+        raise NotAllowed("That item is not yours.")
+    return _for_rating(session, study_id, rater), session.get_one(Assignment, task_id)
+
+
+def _draw(session: Session, study: Study, rater: int) -> tuple[int, str] | None:
+    def first(kind: str) -> list[int]:
+        query = assignments.open_items(study.id, rater, kind)
+        return list(session.scalars(query.order_by(*query.selected_columns).limit(_DRAWN_FROM)))
+
+    if practice := first("practice"):
+        return practice[0], "practice"
+    if not (examples := first("example")):
+        return None
+    own, every = assignments.counts(session, study.id, rater), study.settings["check_every"]
+    checks = own["check", "done"] + own["check", "skipped"]
+    # One in each stretch of `every` items, at any place in it with equal chance.
+    room = (checks + 1) * (every - 1) - own["example", "done"]
+    if room < every and _chance.random() * (room + 1) < 1 and (found := first("check")):
+        return _chance.choice(found), "check"
+    return _chance.choice(examples), "example"
+
+
+def _is_unmarked(study: Study, assignment: Assignment) -> bool:
+    is_asked = study.settings["asks_if_altered"] and assignment.kind != "practice"
+    return bool(is_asked and assignment.called_altered is None)
+
+
+def _as_task(session: Session, study: Study, assignment: Assignment) -> Task:
+    session.flush()
+    text = session.get_one(ItemText, assignment.item_id).utf8.decode()
+    edits, is_practice = Content(**assignment.item.content).edits, assignment.kind == "practice"
+    if _is_unmarked(study, assignment):
+        centre = edits[assignment.item_id % len(edits)]
+        span = Span(centre.start, centre.end)
+        if assignment.shows_altered:
+            start = centre.start + sum(e.edit.growth for e in edits if e.start < centre.start)
+            text = apply_edits(text, [reported.edit for reported in edits])
+            span = Span(start, start + len(centre.replacement))
+        # Off centre, so that the edit's place does not give it away.
+        before = context(text, *span, 40 + assignment.item_id * 37 % _UNMARKED_CHARACTERS)[0]
+        after = context(text, *span, _UNMARKED_CHARACTERS)[1]
+        return Task(
+            assignment.id,
+            is_practice,
+            " ".join((before + text[slice(*span)] + after).split()),
+            "",
+            (),
+            None,
+        )
+    answer = assignments.current_answer(session, assignment)
+    return Task(assignment.id, is_practice, None, text, edits, Answer(**answer) if answer else None)

@@ -1,0 +1,28 @@
+"""Adding substitutions that raters rejected to the legal guard."""
+
+from collections.abc import Iterable
+
+from filelock import FileLock
+
+from core.attacks.wordlists import REFUSED_SWAPS, refused_swaps
+from core.errors import MootcourtError
+from core.text.files import decode, load, replacing
+from mootcourt.services.home import home
+from mootcourt.services.roles import Actor, require
+
+
+def refused() -> set[tuple[str, str]]:
+    return refused_swaps([file for file in [home() / REFUSED_SWAPS] if file.is_file()])
+
+
+def refuse(actor: Actor, swaps: Iterable[tuple[str, str]]) -> None:
+    require(actor, "researcher")
+    pairs = {(" ".join(old.lower().split()), " ".join(new.lower().split())) for old, new in swaps}
+    for pair in pairs:
+        if set("".join(pair)) & set("#,;[]"):
+            raise MootcourtError(f"“{pair[0]} → {pair[1]}” is not a swap that the guard can make.")
+    file = home() / REFUSED_SWAPS
+    with FileLock(file.with_name(f".{file.name}.lock")), replacing(file) as unfinished:
+        lines = decode(load(file)).splitlines() if file.exists() else ["# word, substitute"]
+        lines += [", ".join(pair) for pair in sorted(pairs - refused())]
+        unfinished.write_text("\n".join(lines) + "\n", encoding="utf-8")

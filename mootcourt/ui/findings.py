@@ -1,0 +1,81 @@
+"""The parts of a study's results on which a researcher acts."""
+
+import streamlit as st
+
+from core.annotation.answers import MEANINGS
+from core.annotation.results import Results
+from mootcourt.services import markup, refusals, studies, study_results, study_wording
+from mootcourt.services.markup import parts
+from mootcourt.services.roles import Actor
+from mootcourt.services.study_results import Findings
+from mootcourt.services.wording import count
+from mootcourt.ui import access
+
+
+def show_disagreement(actor: Actor, results: Results) -> None:
+    if disputed := results.disputed():
+        item = disputed[0]
+        example = study_results.example(actor, item)
+        edits = example.content.edits
+        st.caption(
+            f"Raters differ on {count(len(disputed), 'example')}. Your verdict replaces theirs, "
+            "and their ratings are kept. The model, the recipe and the names are hidden."
+        )
+        with st.container(border=True, height=420 if len(edits) > 5 else "content"):
+            st.html("".join(markup.passage(example.text, edits, i) for i in range(len(edits))))
+        with st.container(horizontal=True):
+            for label, is_valid in [("A fair rewording", True), ("Not fair", False)]:
+                verdict = studies.adjudicate, item, is_valid
+                st.button(label, f"{label} {item}", on_click=access.act, args=verdict)
+        with st.expander("The ratings, and the whole case"):
+            rows = [
+                {"Meaning": MEANINGS[a.meaning], "Grammatical": "yes" if a.is_grammatical else "no"}
+                | {"Legal effect": a.legal_effect, "Comment": a.comment}
+                | {"Flagged": ", ".join(edits[place].replacement for place in a.flagged)}
+                for a in sorted((rating.answer for rating in results.counted[item]), key=repr)
+            ]
+            st.html(parts.table(rows) + markup.redline(example.text, edits))
+    else:
+        st.caption("No disagreement is waiting.")
+    if results.adjudicated:
+        item, is_valid = list(results.adjudicated.items())[-1]
+        st.button(
+            f"Change the last verdict to “{'not fair' if is_valid else 'fair'}”",
+            type="tertiary",
+            on_click=access.act,
+            args=(studies.adjudicate, item, not is_valid),
+        )
+
+
+def show_raters(study_id: int, found: Findings) -> None:
+    if not (rows := study_wording.rater_rows(found)):
+        st.caption("Nobody has rated yet. An admin invites raters under Admin, People.")
+        return
+    st.html(parts.table(rows))
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        raters = sorted({rating.rater for rating in found.results.ratings})
+        rater = st.selectbox("Rater", raters, format_func=found.raters.__getitem__, width=300)
+        is_out = rater in found.results.excluded
+        change = studies.set_excluded, study_id, rater, not is_out
+        st.button("Count again" if is_out else "Exclude", on_click=access.act, args=change)
+    st.caption(
+        "An excluded rater's judgments are kept but do not count, and others take their places."
+    )
+
+
+def show_rejected(results: Results) -> None:
+    if not (rows := study_wording.rejected_rows(results)):
+        st.caption("No substitution has been flagged or rejected.")
+        return
+    guarded, swaps = refusals.refused(), [(row["Word"], row["Substitute"]) for row in rows]
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        offered = [swap for swap in swaps if swap not in guarded]
+        chosen = st.multiselect("Substitutions to forbid", offered, format_func=" → ".join)
+        st.button(
+            "Add to the legal guard",
+            disabled=not chosen,
+            on_click=access.act,
+            args=(refusals.refuse, chosen),
+        )
+    marks = ({"In the guard": "yes" * (swap in guarded)} for swap in swaps)
+    st.html(parts.table([row | mark for row, mark in zip(rows, marks, strict=True)]))

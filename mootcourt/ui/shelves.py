@@ -1,0 +1,87 @@
+"""The stored models, campaigns and reports."""
+
+from functools import partial
+
+import streamlit as st
+
+from mootcourt.jobs import removal
+from mootcourt.jobs.kinds import ImportModel
+from mootcourt.services import campaign_shelf, campaign_wording, catalogue, model_transfer, shelves
+from mootcourt.services.markup import parts
+from mootcourt.services.roles import Actor
+from mootcourt.ui import access
+from mootcourt.ui.inputs import uploaded
+from mootcourt.ui.jobs import launch
+from mootcourt.ui.literal import literal
+
+
+def offer_deletion(actor: Actor, kind: str, name: str) -> None:
+    if not actor.has("admin"):
+        return
+    with (box := st.popover("Delete", key=f"deleting {kind} {name}", on_change="rerun")):
+        if box.open:
+            found = list(removal.consequences(actor, kind, name)) or ["Nothing depends on it."]
+            st.markdown("  \n".join(map(literal, found)))
+            st.button(
+                f"Delete this {kind}",
+                type="primary",
+                on_click=access.act,
+                args=(removal.remove, kind, name),
+            )
+
+
+def show_models() -> None:
+    actor, names = access.require("researcher"), list(catalogue.cards())
+    chosen = st.multiselect("Compare", names, placeholder="Every model")
+    for rows in catalogue.comparison(chosen or names):
+        st.html(parts.table(rows))
+    st.caption("Each is scored on its own data's test cases. A report tests several on the same.")
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        name = st.selectbox("Model", names, width=300)
+        packed = partial(model_transfer.export_model, actor, name)
+        st.download_button(
+            "Export", packed, f"{name}.zip", icon=":material/download:", on_click="ignore"
+        )
+        if name in shelves.names("model"):
+            offer_deletion(actor, "model", name)
+    if actor.has("admin"):
+        with st.expander("Import a model"):
+            files = st.file_uploader(
+                "An exported model's ZIP, or a Hugging Face sequence classifier's files",
+                ["zip", "json", "txt", "safetensors"],
+                accept_multiple_files=True,
+            )
+            new = st.text_input("A name for the model", width=300).strip()
+            if st.button("Import", disabled=not files):
+                launch(actor, ImportModel(name=new), list(map(uploaded, files)))
+
+
+def show_campaigns() -> None:
+    actor = access.require("researcher")
+    if names := shelves.names("campaign"):
+        with st.container(horizontal=True, vertical_alignment="bottom"):
+            name = st.selectbox("Campaign", names, width=300)
+            is_finished = name in campaign_shelf.names(actor)
+            for file in campaign_shelf.FILES if is_finished else ():
+                content = partial(_content, actor, name, file)
+                st.download_button(
+                    file, content, file, icon=":material/download:", on_click="ignore"
+                )
+            offer_deletion(actor, "campaign", name)
+        if is_finished:
+            summary = campaign_shelf.summary(actor, name)
+            st.markdown(literal(f"{summary.settings.recipe} against {summary.model}."))
+            st.html("".join(map(parts.table, campaign_wording.tables(summary))) or "<p></p>")
+            st.caption(" ".join(campaign_wording.notes(summary, many=True)))
+        else:
+            st.caption("It has not finished.")
+    else:
+        st.info("There is no campaign yet. Launch one under New job.")
+    if names := shelves.names("report"):
+        with st.container(horizontal=True, vertical_alignment="bottom"):
+            label = "Reports, which the Robustness and Summaries pages show"
+            offer_deletion(actor, "report", st.selectbox(label, names, width=420))
+
+
+def _content(actor: Actor, name: str, file: str) -> bytes:
+    return campaign_shelf.file(actor, name, file).content

@@ -1,0 +1,28 @@
+"""Judging one example at a time."""
+
+import streamlit as st
+
+from mootcourt.services import annotation
+from mootcourt.services.markup import parts
+from mootcourt.ui import access
+from mootcourt.ui.rating import show_rating
+
+actor = access.require("annotator")
+if not (studies := {study.name: study for study in annotation.open_studies(actor)}):
+    st.title("Annotate", anchor=False)
+    st.info("No study is open for you. A researcher makes one under Studies.")
+    st.stop()
+
+names = list(studies)
+name = (
+    st.selectbox("Study", names, key="study", bind="query-params", width=400)
+    if names[1:]
+    else names[0]
+)
+study = studies[name]
+with st.expander("Instructions", expanded=not annotation.standing(actor, study.study_id).done):
+    st.html(parts.plain(study.instructions))
+    st.caption(
+        "Every button shows its key. Your work is saved as you go, so stop whenever you like."
+    )
+show_rating(study)

@@ -1,0 +1,48 @@
+"""What a study's raters found."""
+
+from functools import partial
+
+import streamlit as st
+
+from mootcourt.services import studies, study_results, study_wording
+from mootcourt.services.markup import parts
+from mootcourt.ui import access
+from mootcourt.ui.findings import show_disagreement, show_raters, show_rejected
+
+actor = access.require("researcher")
+st.title("How many attacks were fair?", anchor=False)
+if not (known := {study.name: study.id for study in studies.overviews(actor)}):
+    st.info("There is no study yet. Make one under Studies.")
+    st.stop()
+study_id = known[st.selectbox("Study", known, key="results_of", width=400, persist_state="session")]
+found = study_results.findings(actor, study_id)
+results = found.results
+st.progress(len(results.verdicts) / len(results.counted), study_wording.describe_progress(results))
+
+rates, disagreements, raters, rejected, export = st.tabs(
+    ["Success rates", "Disagreements", "Raters", "Rejected substitutions", "Export"]
+)
+with rates:
+    st.subheader(study_wording.HEADLINE, anchor=False)
+    st.html(parts.table(study_wording.rate_rows(results)))
+    st.caption(f"{study_wording.RATES_KEY} {study_wording.describe_rule(results.settings.rule)}")
+    st.subheader("Agreement between raters", anchor=False)
+    st.html(parts.table(study_wording.agreement_rows(results)))
+    st.caption(study_wording.AGREEMENT_KEY)
+    if results.settings.asks_if_altered:
+        st.markdown(study_wording.describe_detection(results))
+with disagreements:
+    show_disagreement(actor, results)
+with raters:
+    show_raters(study_id, found)
+with rejected:
+    show_rejected(results)
+with export:
+    with st.container(horizontal=True):
+        for name in study_results.EXPORTS:
+            content = partial(study_results.export, actor, study_id, name)
+            st.download_button(name, content, name, icon=":material/download:", on_click="ignore")
+    st.caption(
+        "The judgments include every revision, and those that do not count. validated.jsonl has "
+        "the valid examples: give it to a training by the method algorithm-2."
+    )

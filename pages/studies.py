@@ -1,0 +1,63 @@
+"""Making studies, and opening or closing them."""
+
+import streamlit as st
+
+from mootcourt.services import studies
+from mootcourt.services.studies import Overview
+from mootcourt.services.study_wording import describe_rule, describe_study
+from mootcourt.services.wording import count
+from mootcourt.ui import access, tasks
+from mootcourt.ui.literal import literal
+from mootcourt.ui.study_form import show_study_form
+
+TRIAL_SLOT = f"{tasks.NOT_ABOUT_THE_CASE}trial"
+
+
+def show_study(study: Overview) -> None:
+    with st.container(border=True, horizontal=True, vertical_alignment="center"):
+        about = f"{describe_study(study)} {describe_rule(study.settings.rule)}"
+        st.markdown(f"**{literal(study.name)}**  \n:small[{literal(about)}]", width="stretch")
+        st.button(
+            "Close" if study.is_open else "Reopen",
+            f"open {study.id}",
+            on_click=access.act,
+            args=(studies.set_open, study.id, not study.is_open),
+        )
+        if actor.has("admin"):
+            with st.popover("Delete", key=f"deleting {study.id}"):
+                st.button(
+                    f"Delete it and its {count(study.judgments, 'judgment')}",
+                    f"delete {study.id}",
+                    type="primary",
+                    on_click=access.act,
+                    args=(studies.remove, study.id, study.judgments),
+                )
+
+
+def offer_trial() -> None:
+    if (task := tasks.find(TRIAL_SLOT, "trial")) and not task.future.done():
+        tasks.follow(task, stoppable=True)
+        return
+    if task:
+        tasks.forget(TRIAL_SLOT)
+        task.future.result()
+    if studies.TRIAL not in [study.name for study in existing] and st.button(
+        "Make a trial study from the sample cases", icon=":material/science:"
+    ):
+        tasks.start(TRIAL_SLOT, "trial", lambda task: studies.create_trial(actor, task.progress))
+        st.rerun()
+
+
+actor = access.require("researcher")
+st.title("Would a person accept these edits?", anchor=False)
+st.markdown(
+    "Most successful attacks change the meaning. In a study, people judge a sample of them under "
+    "**Annotate**, and **Results** corrects the success rate by their verdicts."
+)
+existing = studies.overviews(actor)
+for study in existing:
+    show_study(study)
+with access.showing_errors():
+    offer_trial()
+st.subheader("A new study", anchor=False)
+show_study_form(actor)

@@ -1,0 +1,51 @@
+import shutil
+
+from playwright.sync_api import expect
+
+from benchmarks.browser import go_to
+from mootcourt.services.home import home
+from tests import tiny
+from tests.browser.actions import choose, paste
+
+
+def test_a_training_is_launched_survives_a_refresh_and_predicts(admin, bert, table, command):
+    shutil.copytree(bert, home() / "encoders/small")
+    command("data", "import", "toy", table)
+    go_to(admin, "Admin")
+    admin.get_by_text("New job", exact=True).click()
+    for form in [
+        "Train a summarizer",
+        "Attack campaign",
+        "Robustness report",
+        "Train a classifier",
+    ]:
+        admin.get_by_text(form, exact=True).click()
+        expect(
+            admin.get_by_text("Give it a name").or_(admin.get_by_text("no data set with summ"))
+        ).to_be_visible()
+    choose(admin, "Data set", "toy")
+    admin.get_by_label("A name for the model").fill("from-the-page")
+    admin.get_by_role("textbox", name="Encoder").fill("../../small")
+    admin.get_by_text("All other settings").click()
+    expect(admin.get_by_text("is not the name of a Hugging Face model")).to_be_visible()
+    admin.get_by_role("textbox", name="Encoder").fill("small")
+    for label, value in [
+        ("Chunk tokens", "120"),
+        ("Head learning rate", "0.01"),
+        ("Learning rate", "0.003"),
+    ]:
+        admin.get_by_role("spinbutton", name=label, exact=True).fill(value)
+    admin.keyboard.press("Enter")
+    expect(admin.get_by_text("A rough estimate")).to_be_visible()
+    admin.get_by_role("button", name="Launch").click()
+    expect(admin.get_by_text("Train from", exact=False)).to_be_visible()
+
+    admin.reload()
+    expect(admin.get_by_text("F1 on dev:")).to_be_visible()
+    expect(admin.locator(".js-plotly-plot")).to_contain_text("loss")
+    admin.get_by_text("Models", exact=True).click()
+    expect(admin.get_by_role("cell", name="from-the-page")).to_be_visible()
+    go_to(admin, "Prediction")
+    paste(admin, tiny.text(1, 40))
+    choose(admin, "Models to compare", "from-the-page")
+    expect(admin.locator(".mc-answer").nth(2)).to_have_text("1")
