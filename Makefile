@@ -13,7 +13,7 @@ endif
 BIN := $(VENV)/bin
 INSTALL := $(BIN)/python -m pip install --quiet torch==2.13.0 --editable
 
-.PHONY: run test lint starters synonyms benchmark versus
+.PHONY: run test lint starters echr-starters summary-starters synonyms benchmark versus
 
 run: $(VENV)/installed
 	$(BIN)/mootcourt serve
@@ -27,21 +27,38 @@ lint: $(VENV)/installed-dev
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
-# ECHR is the official ZIP, a tar archive of it, or the unpacked folder.
-starters: $(VENV)/installed
-	$(BIN)/mootcourt train "$(or $(ECHR),$(error Give the corpus as ECHR=PATH))" --corpus echr \
-		--output core/assets/models/echr --replace --encoder minilm-l3 \
-		--epochs 2 --learning-rate 7e-4 --max-chunks 8 --tuned-chunks 2
-	$(BIN)/mootcourt report "$(ECHR)" --corpus echr --models echr --cases 100 --black-box-cases 0 \
-		--output build/starters
-	cp build/starters/report.json core/assets/robustness.json
+# Each corpus is its official archive, or the unpacked folder.
+need = "$(or $($1),$(error Give the corpus as $1=PATH))"
+MODELS := core/assets/models
+ECHR_DATA = $(call need,ECHR) --corpus echr
+IN_ABS_DATA = $(call need,IN_ABS) --corpus in-abs --held-out 200
+
+starters: echr-starters summary-starters
+
+echr-starters: $(VENV)/installed
+	$(BIN)/mootcourt train classifier $(ECHR_DATA) --output $(MODELS)/echr --replace \
+		--encoder minilm-l3 --epochs 2 --learning-rate 7e-4 --max-chunks 8 --tuned-chunks 2
+	$(BIN)/mootcourt train classifier $(ECHR_DATA) --output $(MODELS)/echr-robust --replace \
+		--method adversarial --start-from echr --natural-epochs 0 --epochs 1 --swaps 20 \
+		--learning-rate 7e-4 --max-chunks 5 --tuned-chunks 2
+	$(BIN)/mootcourt report robustness $(ECHR_DATA) --models echr,echr-robust --cases 100 \
+		--black-box-cases 0 --output build/starters
+	cp build/starters/report.json core/assets/reports
+
+summary-starters: $(VENV)/installed
+	$(BIN)/mootcourt train summarizer $(IN_ABS_DATA) --output $(MODELS)/summary-sl --replace
+	$(BIN)/mootcourt train summarizer $(IN_ABS_DATA) --output $(MODELS)/summary-rl --replace \
+		--method ppo --start-from summary-sl --epochs 3
+	$(BIN)/mootcourt report summaries $(IN_ABS_DATA) --models summary-sl,summary-rl \
+		--output build/summaries
+	cp build/summaries/summaries.json core/assets/reports
 
 # VECTORS is a local counter-fitted-vectors.txt.zip; without it, the file is downloaded.
 synonyms: $(VENV)/installed
 	$(BIN)/mootcourt data synonyms core/assets/synonyms.npz $(if $(VECTORS),--vectors "$(VECTORS)")
 
 benchmark: $(VENV)/installed-dev
-	$(BIN)/python -m benchmarks.workbench "$(or $(ECHR),$(error Give the corpus as ECHR=PATH))"
+	$(BIN)/python -m benchmarks.workbench $(call need,ECHR)
 
 # CASES is a table of labelled cases.
 versus:

@@ -41,7 +41,7 @@ def running_server(folder: Path, *flags: str) -> Iterator[Server]:
         )
     try:
         deadline = time.monotonic() + _START_SECONDS
-        while not _is_listening(port):
+        while not _answers(port):
             if process.poll() is not None or time.monotonic() > deadline:
                 raise RuntimeError(f"The server did not start:\n{log.read_text()}")
             time.sleep(0.05)
@@ -51,9 +51,12 @@ def running_server(folder: Path, *flags: str) -> Iterator[Server]:
         process.wait(30)
 
 
-def _is_listening(port: int) -> bool:
-    with socket.socket() as client:
-        return client.connect_ex(("127.0.0.1", port)) == 0
+def _answers(port: int) -> bool:
+    """It listens before it has started up."""
+    with contextlib.suppress(OSError), socket.create_connection(("127.0.0.1", port), 5) as client:
+        client.sendall(b"GET / HTTP/1.0\r\n\r\n")
+        return bool(client.recv(1))
+    return False
 
 
 def chromium_path() -> str | None:

@@ -3,7 +3,6 @@
 import streamlit as st
 
 from mootcourt.services import annotation
-from mootcourt.services.markup import parts
 from mootcourt.ui import access
 from mootcourt.ui.rating import show_rating
 
@@ -19,10 +18,4 @@ name = (
     if names[1:]
     else names[0]
 )
-study = studies[name]
-with st.expander("Instructions", expanded=not annotation.standing(actor, study.study_id).done):
-    st.html(parts.plain(study.instructions))
-    st.caption(
-        "Every button shows its key. Your work is saved as you go, so stop whenever you like."
-    )
-show_rating(study)
+show_rating(studies[name])

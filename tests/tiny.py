@@ -82,7 +82,8 @@ def train_summarizer(
     start = start_from and summarizers.find_folder(start_from)
     shape = SummaryDesign(encoder=str(encoder), **design or {}) if encoder else SummaryDesign()
     encoder = encoder or summarizers.find_card(start_from).design.encoder
-    usual = {"sentences": 2, "head_learning_rate": 5e-3, "reward_encoder": str(encoder)}
+    usual = {"sentences": 2, "head_learning_rate": 5e-3, "policy_learning_rate": 5e-3}
+    usual |= {"reward_encoder": str(encoder)}
     settings = SummarySettings(**usual | changes)
     pairs = divide(summary_cases(), 0, settings.max_cases)
     plan = summary_training.SummaryPlan(pairs, DataNotes(name="made up"), shape, settings, start)

@@ -10,7 +10,7 @@ def until(condition, seconds=180):
     while not (found := condition()):
         if time.monotonic() > deadline:
             pytest.fail("it never happened")
-        time.sleep(0.05)
+        time.sleep(0.2)
     return found
 
 

@@ -12,7 +12,7 @@ Rows = list[dict[str, str]]
 
 HEADLINE = "Human-validated attack success rate"
 RATES_KEY = (
-    "The validated rate is the raw rate times the valid share of the rated examples, in percent. "
+    "The validated rate is the raw rate times the valid share of the rated examples. "
     "Its 95% range covers both. An example counts once it has all its raters; practice and "
     "known-answer items never do."
 )
@@ -24,7 +24,7 @@ _MOST_SUBSTITUTIONS = 50
 
 
 def _percent(estimate: Estimate | None) -> str:
-    return estimate.shown(100, 0) if estimate else "not known"
+    return estimate.shown(100, 0).replace(" (", "% (") if estimate else "not known"
 
 
 def describe_rule(rule: ValidityRule) -> str:
@@ -86,7 +86,7 @@ def agreement_rows(results: Results) -> Rows:
 
 def describe_detection(results: Results) -> str:
     return (
-        f"Called altered, in percent: {_percent(results.called_altered(True))} of the altered "
+        f"Called altered: {_percent(results.called_altered(True))} of the altered "
         f"passages, and {_percent(results.called_altered(False))} of the unaltered controls."
     )
 

@@ -32,6 +32,7 @@ class _Desk:
     draft: dict[str, Any] = field(default_factory=dict)
     page: int = 0
     pages_seen: int = 1
+    feedback: str | None = None
     moved_at: float = 0
     turn: int = 0
     """Part of every widget's key, so that a late press cannot reach another item."""
@@ -68,7 +69,12 @@ def show_rating(study: Invitation) -> None:
         _act(actor, study.study_id, desk)
         if desk.task is None:
             desk.take(annotation.next_task(actor, study.study_id))
+        if desk.feedback:
+            st.info(literal(desk.feedback), icon=":material/school:")
     standing, task = annotation.standing(actor, study.study_id), desk.task
+    with st.expander("Instructions", expanded=not standing.done):
+        st.html(parts.plain(study.instructions))
+        st.caption("Every button shows its key. Your work is saved as you go, so stop at any time.")
     place = "Correcting an earlier answer. " * bool(desk.steps_back)
     place += "Practice. " * bool(task and task.is_practice)
     done, left = standing.done, standing.left
@@ -106,8 +112,7 @@ def _act(actor: Actor, study_id: int, desk: _Desk) -> None:
             desk.turn_page(desk.pages_seen - desk.page)
             st.warning("Not saved yet: there are more edits to see.")
         else:
-            if feedback := annotation.submit(actor, task.id, Answer(**desk.draft)):
-                st.info(literal(feedback), icon=":material/school:")
+            desk.feedback = annotation.submit(actor, task.id, Answer(**desk.draft))
             desk.take(None)
 
 

@@ -41,7 +41,7 @@ def test_a_training_is_launched_survives_a_refresh_and_predicts(admin, bert, tab
     expect(admin.get_by_text("Train from", exact=False)).to_be_visible()
 
     admin.reload()
-    expect(admin.get_by_text("F1 on dev:")).to_be_visible()
+    expect(admin.get_by_text("done", exact=True).first).to_be_visible()
     expect(admin.locator(".js-plotly-plot")).to_contain_text("loss")
     admin.get_by_text("Models", exact=True).click()
     expect(admin.get_by_role("cell", name="from-the-page")).to_be_visible()

@@ -9,12 +9,21 @@ from tests.browser.actions import download, upload
 from tests.stores import SWAPS, attack, results_file
 
 NAME = ":red[Bo] <b>y</b> *Id.*"
+PASSWORD = "a long password"
 MANY = [*SWAPS, ("late", "tardy"), ("tenant", "lessee"), ("got", "won"), ("case", "suit")]
+
+
+def type_in(page, *fields):
+    page.get_by_label("Name").focus()
+    for field in fields:
+        page.keyboard.type(field)
+        page.keyboard.press("Tab")
+    page.keyboard.press("Enter")
 
 
 def join(page, link, name):
     page.goto(link)
-    page.keyboard.type(f"{name}\ta long password\ta long password\n")
+    type_in(page, name, PASSWORD, PASSWORD)
     expect(page.get_by_role("link", name="Annotate")).to_be_visible()
 
 
@@ -44,20 +53,20 @@ def test_from_the_first_admin_to_exported_judgments(browser, own_home, tmp_path,
             attack(3, "held"),
         ]
         upload(admin, "results.jsonl", results_file(attacks))
-        admin.get_by_label("The study's name").fill("Pilot")
+        admin.get_by_role("textbox", name="The study's name").fill("Pilot")
         admin.get_by_role("spinbutton", name="Raters for each").fill("1")
         admin.get_by_text("Practice and known-answer items").click()
         admin.get_by_role("spinbutton", name="Check every").fill("1000000")
         admin.keyboard.press("Enter")
         expect(admin.get_by_text("2 examples, 1 rater each")).to_be_visible()
         admin.get_by_role("button", name="Make the study").click()
-        expect(admin.get_by_text("Open. 2 examples")).to_be_visible()
+        expect(admin.get_by_text("2 examples from")).to_be_visible()
 
         join(rater, invitation, NAME)
         expect(rater.get_by_role("link", name="Attack")).to_have_count(0)
         expect(rater.get_by_text("Practice. 0 done")).to_be_visible()
         answer(rater, "5 y s Enter Enter", 1)
-        expect(rater.get_by_text("Right: that was a fair rewording")).to_be_visible()
+        expect(rater.get_by_text("the last item was a fair rewording")).to_be_visible()
         answer(rater, "2 y d Enter", 2)
         answer(rater, "4 n s Enter", 3)
         rater.reload()
@@ -93,7 +102,7 @@ def test_from_the_first_admin_to_exported_judgments(browser, own_home, tmp_path,
 
         go_to(admin, "Results")
         row = admin.get_by_role("row").filter(has_text="hidden-model")
-        expect(row).to_contain_text(re.compile(r"25 \(.*50 \(.*50 \(.*1 / 2 / 2"))
+        expect(row).to_contain_text(re.compile(r"25% \(.*50% \(.*50% \(.*1 / 2 / 2"))
         admin.get_by_role("tab", name="Raters").click()
         expect(admin.get_by_role("cell", name=NAME)).to_be_visible()
         admin.get_by_role("tab", name="Export").click()
@@ -111,7 +120,6 @@ def test_from_the_first_admin_to_exported_judgments(browser, own_home, tmp_path,
         go_to(rater, "Account")
         rater.get_by_role("button", name="Sign out").click()
         rater.get_by_role("link", name="Sign in").click()
-        rater.get_by_label("Name").fill(NAME)
-        rater.keyboard.type("\ta long password\n")
+        type_in(rater, NAME, PASSWORD)
         expect(rater.get_by_text("nothing more for you")).to_be_visible()
     assert "Traceback" not in server.log.read_text()

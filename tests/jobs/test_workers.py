@@ -78,10 +78,10 @@ def test_a_training_survives_every_kill_and_ends_as_an_unbroken_one(stocked, tmp
         assert have_ended([child])
         until(lambda: job(number).stage.startswith("Epoch") or not job(number).is_active)
         assert job(number).done >= reached - 15
-        (unbroken := training("whole", stocked / "encoders/small")).run(ignore_progress)
         assert ended(number).state == "done"
         family = psutil.Process(server.pid).children(recursive=True)
     assert have_ended(family)
+    (unbroken := training("whole", stocked / "encoders/small")).run(ignore_progress)
     assert weights_digest(models.find_folder("tough")) == weights_digest(unbroken.folder)
     assert "macro-F1 on dev" in control.curves(COMMAND_LINE, number)[450]
 

@@ -12,7 +12,7 @@ USUAL_SENTENCES = 8
 class SummarySettings(RunSettings, frozen=True):
     PRESETS: ClassVar[dict[str, dict[str, Any]]] = {
         "smoke": {"max_cases": 20, "epochs": 2},
-        "paper": {"batch_size": 256, "learning_rate": 1e-5, "head_learning_rate": 1e-5},
+        "paper": {"batch_size": 256, "learning_rate": 1e-5, "policy_learning_rate": 1e-5},
     }
 
     method: Literal["supervised", "ppo", "reinforce", "refresh"] = Field(
@@ -29,6 +29,9 @@ class SummarySettings(RunSettings, frozen=True):
         0, ge=0, description="Training documents that are kept out, and scored with the test split."
     )
 
+    policy_learning_rate: float = Field(
+        3e-4, gt=0, description="The selector's rate in all methods but supervised."
+    )
     reward: Literal["unified", "rouge-l", "dsr", "blanc"] = Field(
         "unified", description="ppo, reinforce: what a summary earns. blanc is very slow."
     )
@@ -43,7 +46,7 @@ class SummarySettings(RunSettings, frozen=True):
     kl: float = Field(0.05, ge=0, description="β, the price of leaving the supervised model.")
     samples: int = Field(32, ge=2, description="Summaries drawn of a document at each step.")
     temperature: float = Field(1.0, gt=0, description="Divides the scores when drawing.")
-    passes: int = Field(3, ge=1, description="ppo: updates from the same summaries.")
+    passes: int = Field(2, ge=1, description="ppo: updates from the same summaries.")
     clip: float = Field(0.2, gt=0, description="ppo: how far a draw's probability may move.")
 
     @model_validator(mode="after")

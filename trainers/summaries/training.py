@@ -72,7 +72,9 @@ class SummaryTraining:
             raise MootcourtError(f"No document has over {self.sentences} sentences to choose from.")
         head = [w for name, w in course.network.named_parameters() if ".encoder." not in name]
         rate = settings.encoder_rate(design.tuning == "lora")
-        optimizer = adam(policy.encoder, rate, head, settings.head_learning_rate)
+        is_supervised = settings.method == "supervised"
+        head_rate = settings.head_learning_rate if is_supervised else settings.policy_learning_rate
+        optimizer = adam(policy.encoder, rate, head, head_rate)
         state = run_course(course, settings, optimizer, run_folder, progress)
 
         kept = {name: w for name, w in state.best_weights.items() if name.startswith("policy.")}
