@@ -1,6 +1,8 @@
 """A workbench that shows how easily rewording changes a legal model's decision."""
 
+import importlib
 import os
+from typing import TYPE_CHECKING
 
 # Before any Hugging Face import: nothing is reported to the hub, and where TensorFlow is installed
 # for the Universal Sentence Encoder, transformers does not load it as well.
@@ -10,3 +12,47 @@ os.environ.setdefault("USE_TF", "0")
 os.environ.setdefault("OMP_WAIT_POLICY", "PASSIVE")
 
 __version__ = "0.1.0"
+__all__ = [
+    "Attack",
+    "Heatmap",
+    "Model",
+    "MootcourtError",
+    "Prediction",
+    "Summaries",
+    "attack",
+    "explain",
+    "load",
+    "predict",
+    "read",
+    "summarize",
+    "train",
+    "train_summarizer",
+]
+
+if TYPE_CHECKING:
+    from mootcourt.api import (
+        Attack,
+        Heatmap,
+        Model,
+        MootcourtError,
+        Prediction,
+        Summaries,
+        attack,
+        explain,
+        load,
+        predict,
+        read,
+        summarize,
+        train,
+        train_summarizer,
+    )
+else:
+
+    def __getattr__(name: str) -> object:
+        """On first use, so that the command's help does not wait for them."""
+        if name not in __all__:
+            raise AttributeError(f"module 'mootcourt' has no attribute {name!r}")
+        return getattr(importlib.import_module("mootcourt.api"), name)
+
+    def __dir__() -> list[str]:
+        return __all__

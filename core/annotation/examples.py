@@ -10,8 +10,11 @@ from pydantic import BaseModel
 
 from core.annotation.settings import MARKED_EDIT, KnownItem, StudySettings
 from core.attacks.recipes import Recipe
-from core.attacks.result import AttackResult, ReportedEdit, undo_edits
+from core.attacks.result import AttackResult, Provenance, ReportedEdit, undo_edits
 from core.errors import MootcourtError
+
+Attack = tuple[str, AttackResult]
+"""With its case's id."""
 
 # An assumption, not a measurement. A study's results give its raters' own times.
 _SECONDS_AN_ITEM, _SECONDS_AN_EDIT = 20, 8
@@ -71,24 +74,25 @@ class Pool:
 
 
 def pool_of(
-    results: Iterable[tuple[str, AttackResult]], sources: Sequence[str], gives_rates: bool = True
+    attacks: Iterable[Attack], sources: Sequence[str], picked: Iterable[Attack] = ()
 ) -> Pool:
-    """Each result comes with its case's id. An attack that is there twice counts once."""
-    attacks: dict[tuple[str, str, str], dict[object, Example | None]] = defaultdict(dict)
-    for case_id, result in results:
-        if not (made := result.made_with):
-            raise MootcourtError(f"The result for {case_id} does not say how it was made.")
-        if result.status != "already_wrong":
-            group = attacks[made.model, _recipe_name(result), made.model_sha256]
-            flip = _example(case_id, result) if result.status == "flipped" else None
-            group[case_id, made.text_sha256] = flip
+    """An attack that is there twice counts once. Those `picked` one by one give no rate."""
+    groups: dict[tuple[str, str, str, bool], dict[object, Example | None]] = defaultdict(dict)
+    for is_picked, some in [(False, attacks), (True, picked)]:
+        for case_id, result in some:
+            if not (made := result.made_with):
+                raise MootcourtError(f"The result for {case_id} does not say how it was made.")
+            if result.status != "already_wrong":
+                group = groups[made.model, _recipe_name(made), made.model_sha256, is_picked]
+                flip = _example(case_id, result) if result.status == "flipped" else None
+                group[case_id, made.text_sha256] = flip
     strata, flips = list[Stratum](), []
-    for (model, recipe, sha256), group in sorted(attacks.items()):
-        if len({key[2] for key in attacks if key[0] == model}) > 1:
+    for (model, recipe, sha256, is_picked), group in sorted(groups.items()):
+        if len({key[2] for key in groups if key[0] == model}) > 1:
             model = f"{model} ({sha256[:8]})"
         place = {"stratum": len(strata)}
         own = [Example(e.text, e.content.model_copy(update=place)) for e in group.values() if e]
-        attacked = len(group) if gives_rates else None
+        attacked = None if is_picked else len(group)
         strata.append(Stratum(model=model, recipe=recipe, attacked=attacked, flipped=len(own)))
         flips.append(own)
     if not any(flips):
@@ -108,9 +112,8 @@ def known_example(item: KnownItem) -> Example:
     return Example(text + item.passage[done:], content)
 
 
-def _recipe_name(result: AttackResult) -> str:
-    assert result.made_with
-    recipe, settings = result.made_with.recipe, result.made_with.settings
+def _recipe_name(made: Provenance) -> str:
+    recipe, settings = made.recipe, made.settings
     changes = settings.model_dump(exclude_defaults=True, exclude={"recipe", "guard"})
     guard = "on" if isinstance(recipe, Recipe) and recipe.guard else "off"
     return ", ".join([recipe.name, f"guard {guard}", *(f"{k} {v}" for k, v in changes.items())])

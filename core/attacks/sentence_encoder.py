@@ -7,19 +7,19 @@ import torch
 from numpy.typing import NDArray
 from torch.nn.functional import normalize
 
+from core.judgment.design import ENCODER_PRESETS
 from core.judgment.hardware import choose_device
 from core.judgment.hub import pretrained_folder
 from core.judgment.pretrained import Pretrained
 from core.progress import Progress
 
 # Trained on paraphrases, and already downloaded as the starter model's base.
-_SOURCE = "sentence-transformers/paraphrase-MiniLM-L3-v2"
-_REVISION = "4ca70771034acceecb2e72475f72050fcdde4ddc"
+_SOURCE = ENCODER_PRESETS["minilm-l3"]
 
 
 class MiniLMEncoder:
     def __init__(self, progress: Progress) -> None:
-        folder = pretrained_folder(_SOURCE, _REVISION, progress)
+        folder = pretrained_folder(_SOURCE, None, progress)
         self._model = Pretrained(folder).to(choose_device()).requires_grad_(False)
 
     def __call__(self, texts: Sequence[str]) -> NDArray[np.float32]:

@@ -1,7 +1,7 @@
 """A model's card: how it was made and what it measured."""
 
 from collections.abc import Sequence
-from typing import Any
+from typing import Annotated, Any
 
 from pydantic import BaseModel, Field
 
@@ -10,6 +10,8 @@ from core.errors import MootcourtError
 from core.judgment.design import Design
 from core.text.normalise import NORMALISER_VERSION
 from core.versioned import Versioned
+
+Revision = Annotated[str, Field(pattern=r"^[0-9a-f]{40}$")]
 
 
 class Measures(BaseModel, frozen=True):
@@ -53,7 +55,7 @@ class TrainingRecord(BaseModel, frozen=True):
 class Card(Versioned, frozen=True):
     normaliser_version: int = NORMALISER_VERSION
     design: Design
-    encoder_revision: str | None = None
+    encoder_revision: Revision | None = None
     labels: tuple[str, ...] = Field(min_length=2)
     temperature: float = Field(1.0, gt=0)
     data: DataNotes

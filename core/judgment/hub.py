@@ -9,11 +9,14 @@ from huggingface_hub import list_repo_files, snapshot_download
 from tqdm import tqdm
 
 from core.errors import MootcourtError
+from core.judgment.design import ENCODER_PRESETS
 from core.progress import Progress, ignore_progress
 
 _TOKENIZER_AND_CONFIG = ["config.json", "*token*.json", "vocab.*", "merges.txt", "*.model", "*.spm"]
 # These publish only pickles, which transformers reads as plain tensors. No other's is fetched.
 _TRUSTED_PICKLES = ("nlpaueb/", "Helsinki-NLP/")
+# The starter models' base, which also measures meaning: the same figures need the same weights.
+_PINNED = {ENCODER_PRESETS["minilm-l3"]: "4ca70771034acceecb2e72475f72050fcdde4ddc"}
 
 
 def pretrained_folder(
@@ -24,6 +27,7 @@ def pretrained_folder(
         if not (Path(source) / "config.json").is_file():
             raise MootcourtError(f"There is no Hugging Face model in the folder {source}.")
         return Path(source)
+    revision = revision or _PINNED.get(source)
     formats = ["model.safetensors", *["pytorch_model.bin"] * source.startswith(_TRUSTED_PICKLES)]
     for weights in formats:
         with contextlib.suppress(OSError, ValueError):

@@ -7,6 +7,7 @@ from pydantic import BaseModel, Field
 
 from core.datasets.cases import DataNotes
 from core.estimate import Estimate
+from core.judgment.card import Revision
 from core.summaries.design import SummaryDesign
 from core.text.normalise import NORMALISER_VERSION
 from core.versioned import Versioned
@@ -47,7 +48,7 @@ class SummaryRecord(BaseModel, frozen=True):
 class SummaryCard(Versioned, frozen=True):
     normaliser_version: int = NORMALISER_VERSION
     design: SummaryDesign
-    encoder_revision: str | None
+    encoder_revision: Revision | None
     sentences: int = Field(ge=1)
     """The length that it was trained for."""
     data: DataNotes

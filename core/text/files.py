@@ -7,8 +7,6 @@ from contextlib import contextmanager
 from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
-from bs4 import UnicodeDammit
-
 from core.errors import MootcourtError
 
 MAX_FILE_BYTES = 1_000_000_000
@@ -58,6 +56,8 @@ def replacing(path: Path) -> Iterator[Path]:
 
 def decode(file: File) -> str:
     """The file's characters. Line ends stay as they are, so offsets match the file."""
+    from bs4 import UnicodeDammit  # Slow to import.
+
     if not file.content:
         return ""
     decoded = UnicodeDammit(file.content, user_encodings=["utf-8", "windows-1252"])

@@ -91,3 +91,21 @@ def import_model(
 def delete(name: Name, yes: Yes = False) -> None:
     """Delete one of your models. Campaigns and studies of it stay."""
     confirm_and_remove("model", name, yes)
+
+
+@app.command()
+def download() -> None:
+    """Fetch every pretrained model that the defaults use, so that they then work offline."""
+    from core.judgment.hub import pretrained_folder
+    from mootcourt.services.downloads import pretrained_models
+
+    missing = 0
+    with showing_progress() as progress:
+        for source, revision in pretrained_models():
+            try:
+                pretrained_folder(source, revision, progress)
+                say(f"{source} is on this machine.")
+            except MootcourtError as error:
+                complain(str(error))
+                missing += 1
+    raise typer.Exit(bool(missing))

@@ -17,7 +17,10 @@ _APP = Path(__file__).parents[2] / "app.py"
 def serve(
     port: Annotated[int, typer.Option(min=1, max=65535, help="The port on this machine.")] = 8501,
     public_url: Annotated[
-        str | None, typer.Option(help="The address of a proxy in front of this server.")
+        str | None,
+        typer.Option(
+            envvar="MOOTCOURT_PUBLIC_URL", help="The address of a proxy in front of this server."
+        ),
     ] = None,
 ) -> None:
     """Open the workbench in a browser."""

@@ -11,7 +11,7 @@ from core.errors import MootcourtError
 from core.progress import Progress
 from mootcourt.cli.cases import Answer, print_answers, read_all
 from mootcourt.cli.options import AsJson, Files, Sentences
-from mootcourt.cli.output import table_lines
+from mootcourt.cli.output import complain, table_lines
 
 if TYPE_CHECKING:
     from mootcourt.services.summaries import Comparison
@@ -47,6 +47,8 @@ def summarize(
     def answers(cases: Sequence[Case], progress: Progress) -> Iterator[Answer | MootcourtError]:
         systems = [summarizers.load(name, progress) for name in names]
         for case in cases:
+            if case.remark:
+                complain(f"{case.id}: {case.remark}")
             try:
                 given = case.summary if wanted is None else wanted
                 found = summaries.compare(case.document(), systems, count, given, progress)

@@ -9,6 +9,7 @@ import threading
 import time
 import traceback
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any
 
 import psutil
@@ -45,9 +46,10 @@ def run(given: dict[str, Any], tell: Callable[[dict[str, Any]], None]) -> None:
         os.chdir(work.directory or encoders)
         tell({"state": "done", "message": work.run(progress)})
     except Exception as error:
-        tell({"state": "failed", "message": explain(error)})
         if not isinstance(error, MootcourtError):
-            traceback.print_exc()
+            with suppress(OSError):  # The log may be on the disk that is full.
+                traceback.print_exc()
+        tell({"state": "failed", "message": explain(error)})
 
 
 def explain(error: BaseException) -> str:

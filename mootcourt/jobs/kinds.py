@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import Annotated, Any, ClassVar, Literal
 
-from pydantic import BaseModel, Field, TypeAdapter
+from pydantic import BaseModel, ConfigDict, Field, TypeAdapter
 
 from core.attacks.settings import AttackSettings
 from core.datasets.cases import DataNotes
@@ -22,7 +22,7 @@ Lane = Literal["models", "files"]
 Upload = Annotated[str, Field(pattern=r"^[0-9a-f]{32}$")]
 
 
-class Work(BaseModel, frozen=True, extra="forbid"):
+class Work(BaseModel, frozen=True, extra="forbid", defer_build=True):
     """Services are imported when it runs, so that the command's help and a worker stay light."""
 
     lane: ClassVar[Lane] = "models"
@@ -300,6 +300,7 @@ _ANY_WORK: TypeAdapter[Work] = TypeAdapter(
         | ImportModel
         | QuickTry,
         Field(discriminator="kind"),
-    ]
+    ],
+    config=ConfigDict(defer_build=True),
 )
 work_from = _ANY_WORK.validate_python

@@ -144,7 +144,8 @@ def submit(actor: Actor, task_id: int, answer: Answer) -> str | None:
         return None
     agrees = StudySettings(**study.settings).rule.passes(answer) == content.known_valid
     expected = "a fair rewording" if content.known_valid else "not a fair rewording"
-    return f"{'Right' if agrees else 'Look again'}: the last item was {expected}. {content.explanation}"
+    verdict = "Right" if agrees else "Look again"
+    return f"{verdict}: the last item was {expected}. {content.explanation}"
 
 
 def skip(actor: Actor, task_id: int) -> None:

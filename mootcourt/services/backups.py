@@ -20,7 +20,7 @@ from mootcourt.services.roles import Actor, require
 
 _MANIFEST = "backup.json"
 # What is made again when it is needed, and earlier backups.
-_LEFT_OUT = ("backups", "caches", "queue.sqlite", DATABASE)
+_LEFT_OUT = ("backups", "caches", "queue.sqlite", "translations.sqlite", DATABASE)
 
 
 class _Manifest(Versioned, frozen=True):
@@ -38,7 +38,9 @@ def back_up(actor: Actor, file: Path, progress: Progress) -> None:
         database.save_copy(database.engine(), Path(scratch) / DATABASE)
         paths = [path for path in home().rglob("*") if _is_kept(path)]
         unfinished.touch(mode=0o600)
-        with zipfile.ZipFile(unfinished, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
+        with zipfile.ZipFile(
+            unfinished, "w", zipfile.ZIP_DEFLATED, compresslevel=1, strict_timestamps=False
+        ) as archive:
             archive.writestr(_MANIFEST, _Manifest(home=str(home())).model_dump_json())
             archive.write(Path(scratch) / DATABASE, DATABASE)
             for done, path in enumerate(paths):

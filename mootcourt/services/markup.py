@@ -33,6 +33,7 @@ STYLE = _templates.get_template("style.css").render()
 
 SERIES = ["#288cdc", "#e68c00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00", "#c8b400", "#8a8a8a"]
 """Colours for a chart's lines, after Okabe and Ito's colour-blind palette."""
+UNITS = {"gradient": "log-odds", "deletion": "probability"}
 
 # A word's share of the strongest score at which each shade begins.
 _SHADES = (0.12, 0.3, 0.6, 1.0)
@@ -78,6 +79,12 @@ def strongest_score(importance: Importance) -> float:
     """The darkest shade's score: a percentile, so that one outlier does not bleach the rest."""
     sizes = np.abs(importance.scores[importance.measured])
     return float(np.percentile(sizes, 99) or sizes.max()) if sizes.any() else 1.0
+
+
+def legend(importance: Importance) -> Markup:
+    unmeasured = bool((importance.read & ~importance.measured).any())
+    unit, strongest = UNITS[importance.method], strongest_score(importance)
+    return Markup(parts.legend(importance.label_name, strongest, unit, unmeasured))
 
 
 def heatmap(importance: Importance, shown: range) -> Markup:

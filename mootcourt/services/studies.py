@@ -1,16 +1,14 @@
 """Making and managing studies. A study keeps its own copy of each example."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 
-from pydantic import ValidationError
 from sqlalchemy import delete, func, insert, select
 from sqlalchemy.exc import IntegrityError
 from sqlalchemy.orm import Session
 
-from core.annotation.examples import Origin, Pool, known_example, pool_of
+from core.annotation.examples import Attack, Origin, Pool, known_example, pool_of
 from core.annotation.settings import StudySettings
-from core.attacks.result import AttackResult
 from core.attacks.settings import AttackSettings
 from core.errors import MootcourtError
 from core.progress import Progress, within
@@ -46,17 +44,15 @@ class Overview:
 def pool_in(actor: Actor, files: Sequence[File]) -> Pool:
     """From campaigns' results, the output of `attack --json`, or the Attack page's downloads."""
     require(actor, "researcher")
-
-    def results() -> Iterator[tuple[str, AttackResult]]:
-        for file in files:
-            try:
-                yield from results_in(decode(file))
-            except (ValueError, ValidationError) as error:
-                raise MootcourtError(f"{file.name} is not a file of attack results.") from error
-
-    # A lone result was most likely saved because it flipped.
-    found = list(results())
-    return pool_of(found, [file.name for file in files], len(found) > len(files))
+    whole, picked = list[Attack](), list[Attack]()
+    for file in files:
+        try:
+            found = list(results_in(decode(file)))
+        except ValueError as error:
+            raise MootcourtError(f"{file.name} is not a file of attack results.") from error
+        # A lone result was most likely saved because it flipped.
+        (picked if len(found) == 1 else whole).extend(found)
+    return pool_of(whole, [file.name for file in files], picked)
 
 
 def create(actor: Actor, name: str, pool: Pool, settings: StudySettings) -> int:

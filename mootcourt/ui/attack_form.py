@@ -6,7 +6,7 @@ from core.attacks.recipes import Recipe
 from core.attacks.settings import AttackSettings
 from core.judgment.card import Card
 from mootcourt.services import attacks, extras
-from mootcourt.ui.forms import number_inputs
+from mootcourt.ui.forms import inputs, settings_from
 from mootcourt.ui.literal import literal
 
 _GUARD = {"Recipe's own": None, "On": True, "Off": False}
@@ -33,21 +33,16 @@ def attack_inputs(card: Card) -> list[AttackSettings]:
     )
     with st.popover("More", icon=":material/tune:"):
         target = st.selectbox("Label to aim at", card.labels, None, placeholder="Any other")
-        numbers = number_inputs(AttackSettings, "max_edits", "max_queries", "max_seconds", "seed")
+        numbers = inputs(
+            AttackSettings, "attack", ["max_edits", "max_queries", "max_seconds", "seed"], across=2
+        )
         use = extras.is_installed("use") and st.toggle("Use the Universal Sentence Encoder")
         for extra in ("textattack", "use"):
             if not extras.is_installed(extra):
                 st.caption(literal(extras.how_to_get(extra)))
-    return [
-        AttackSettings(
-            recipe=recipe,
-            guard=_GUARD[guard or "Recipe's own"],
-            target=target,
-            sentence_encoder="use" if use else "minilm",
-            **numbers,
-        )
-        for recipe in recipes
-    ]
+    common = numbers | {"guard": _GUARD[guard or "Recipe's own"], "target": target}
+    common["sentence_encoder"] = "use" if use else "minilm"
+    return [settings_from(AttackSettings, common | {"recipe": recipe}) for recipe in recipes]
 
 
 def describe_recipes(plans: list[AttackSettings]) -> None:

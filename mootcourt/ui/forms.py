@@ -20,25 +20,6 @@ _LABELS = {
 }
 
 
-def number_inputs(settings: type[BaseModel], *names: str) -> dict[str, Any]:
-    """A box for a whole number for each named field, with the field's wording and bounds."""
-    fields, values = settings.model_json_schema()["properties"], {}
-    for name in names:
-        field = fields[name]
-        number, is_optional = field.get("anyOf", [field])[0], "anyOf" in field
-        values[name] = st.number_input(
-            field["description"].removesuffix("."),
-            min_value=number.get("minimum", 1),
-            max_value=number.get("exclusiveMaximum", 10**9) - 1,
-            value=field["default"],
-            step=1,
-            placeholder="No limit" if is_optional else None,
-            key=f"{settings.__name__}.{name}",
-            persist_state="session",
-        )
-    return values
-
-
 def inputs(
     settings: type[BaseModel],
     form: str,
@@ -73,6 +54,7 @@ def label_of(name: str) -> str:
 def _widget(label: str, field: dict[str, Any], usual: Any, key: str) -> Any:
     shape, is_optional = field.get("anyOf", [field])[0], "anyOf" in field
     common: dict[str, Any] = {"key": key, "help": field.get("description")}
+    common["persist_state"] = "session"
     if shape["type"] == "array":
         choices = shape["items"].get("enum")
         return st.multiselect(
@@ -89,7 +71,7 @@ def _widget(label: str, field: dict[str, Any], usual: Any, key: str) -> Any:
     if shape["type"] == "string":
         box = st.text_area if shape.get("maxLength", 0) > _LONGEST_LINE else st.text_input
         return (box(label, usual or "", **common) or "").strip() or (None if is_optional else "")
-    common["placeholder"] = "The default" if is_optional else None
+    common["placeholder"] = "Not set" if is_optional else None
     if shape["type"] == "integer":
         return st.number_input(label, value=usual, step=1, **common)
     return st.number_input(

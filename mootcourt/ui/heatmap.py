@@ -6,7 +6,6 @@ from core.explain.importance import Importance
 from mootcourt.services import markup
 from mootcourt.ui import charts
 
-_UNITS = {"gradient": "log-odds", "deletion": "probability"}
 _WORDS_A_PART = 50_000
 _WORDS_REDRAWN = 5_000
 
@@ -19,12 +18,10 @@ def show_filling(importance: Importance) -> None:
 
 
 def show_heatmap(importance: Importance) -> None:
-    unit, count = _UNITS[importance.method], len(importance.scores)
+    unit, count = markup.UNITS[importance.method], len(importance.scores)
     text, figures = st.columns([5, 3], gap="large")
     with text:
-        unmeasured = bool((importance.read & ~importance.measured).any())
-        strongest = markup.strongest_score(importance)
-        st.html(markup.parts.legend(importance.label_name, strongest, unit, unmeasured))
+        st.html(markup.legend(importance))
         parts = [range(i, min(i + _WORDS_A_PART, count)) for i in range(0, count, _WORDS_A_PART)]
         shown = parts[0]
         if len(parts) > 1:

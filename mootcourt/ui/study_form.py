@@ -62,7 +62,7 @@ def _pool_input(actor: Actor) -> Pool | None:
     )
     if source == _SOURCES[1]:
         if kept := st.session_state.get("kept_attacks"):
-            return pool_of(kept, ["the Attack page"], gives_rates=False)
+            return pool_of([], ["the Attack page"], kept)
         st.caption("After an attack that flips a case, press “Keep for a study” on that page.")
         return None
     if source == _SOURCES[2]:

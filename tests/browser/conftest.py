@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 from benchmarks.browser import chromium_path, running_browser, running_server, signed_in_page
 
 # Generous: the first use downloads the starter model's encoder.
-expect.set_options(timeout=int(os.environ.get("T", 120_000)))
+expect.set_options(timeout=120_000)
 
 
 @pytest.fixture(scope="package")
@@ -34,7 +34,7 @@ def new_page(browser):
             context = stack.enter_context(
                 browser.new_context(viewport={"width": 1600, "height": 1600})
             )
-            context.set_default_timeout(int(os.environ.get("T", 120_000)))
+            context.set_default_timeout(120_000)
             return context.new_page()
 
         yield open_page

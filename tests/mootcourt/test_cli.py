@@ -69,7 +69,6 @@ def test_train_then_use(run, table, case, bert):
     done = run(
         "train",
         "classifier",
-        "classifier",
         table,
         "--name",
         "mine",
@@ -95,13 +94,13 @@ def test_data_convert(run, tmp_path):
 @pytest.mark.parametrize(
     ("arguments", "cause"),
     [
-        ("predict CASE --model nope", "no model “nope”"),
+        ("predict CASE --model nope", "no classifier “nope”"),
         ("predict missing.txt", "cannot be read"),
         ("attack CASE --recipe nope", "no recipe “nope”"),
         ("attack CASE --max-edits 0", "--max-edits"),
         ("attack CASE --recipe typos --min-cosine 0.9", "no synonym table"),
         ("attack CASE --model tiny --target maybe", "not one of the model's"),
-        ("train CASE", "--name"),
+        ("train classifier CASE", "--name"),
         ("data convert nope CASE", "no corpus"),
         ("serve --public-url example.org", "https://"),
     ],

@@ -6,7 +6,7 @@ from core.errors import MootcourtError
 from core.progress import Stopped
 from mootcourt.services import models, shelves
 from tests import tiny
-from trainers import loop
+from trainers import classification, loop
 
 
 def test_each_architecture_learns_and_stands_beside_its_baselines(model):
@@ -39,7 +39,7 @@ def test_a_resumed_run_ends_with_the_same_weights(bert, monkeypatch):
 def test_the_best_epoch_on_dev_is_kept(bert, monkeypatch):
     def weights_after(name, dev_scores):
         scores = iter(dev_scores)
-        monkeypatch.setattr(loop, "f1_score", lambda *_, **__: next(scores))
+        monkeypatch.setattr(classification, "f1_score", lambda *_, **__: next(scores))
         return tiny.train(
             name, tiny.design(bert), tiny.SETTINGS.model_copy(update={"epochs": 3})
         ).sha256

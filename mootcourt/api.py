@@ -1,0 +1,219 @@
+"""What `import mootcourt` offers. See docs/python.md."""
+
+import sys
+from collections import deque
+from dataclasses import dataclass, field
+from functools import partial
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+from pydantic import BaseModel
+
+from core.attacks.result import AttackResult
+from core.attacks.settings import AttackSettings
+from core.datasets.cases import Case, select
+from core.errors import MootcourtError as MootcourtError
+from core.errors import build
+from core.explain.importance import Importance, Method
+from core.judgment.design import Design
+from core.judgment.outcome import Outcome
+from core.progress import Progress, logging_progress
+from core.summaries.design import SummaryDesign
+from core.text.document import Document
+from core.text.edits import apply_edits
+from core.text.files import load as load_file
+from core.text.readers import read_document
+from core.text.rule import TextRule
+from mootcourt.jobs.kinds import TrainClassifier, TrainSummarizer
+from mootcourt.services import (
+    attacks,
+    explanations,
+    markup,
+    models,
+    predictions,
+    summaries,
+    summarizers,
+    wording,
+)
+from mootcourt.services.data_wording import reading_notes
+from mootcourt.services.models import Model as Model
+from mootcourt.services.summaries import Comparison
+from trainers.settings import TrainingSettings
+from trainers.summaries.settings import SummarySettings
+
+_WORDS_PRINTED = 8
+
+
+@dataclass(frozen=True, repr=False)
+class Prediction:
+    label: str
+    probabilities: dict[str, float]
+    _outcome: Outcome = field(compare=False)
+
+    def __repr__(self) -> str:
+        return f"<Prediction: {wording.describe_outcome(self._outcome)}>"
+
+    def _repr_html_(self) -> str:
+        return _styled(markup.parts.answer(self._outcome, list(self.probabilities), "Prediction"))
+
+
+@dataclass(frozen=True, repr=False)
+class Heatmap:
+    label: str
+    words: list[tuple[int, int, float | None]]
+    """Start, end and score, which is None where the model does not read."""
+    _importance: Importance = field(compare=False)
+
+    def __repr__(self) -> str:
+        found = self._importance
+        strongest = (
+            found.document[found.document.words[i]] for i in found.strongest(_WORDS_PRINTED)
+        )
+        return f"<Heatmap for “{self.label}”: {', '.join(strongest)}>"
+
+    def _repr_html_(self) -> str:
+        found = self._importance
+        return _styled(markup.legend(found) + markup.heatmap(found, range(len(self.words))))
+
+
+@dataclass(frozen=True, repr=False)
+class Attack:
+    original_text: str
+    result: AttackResult
+
+    def __repr__(self) -> str:
+        return f"<Attack {self.result.status}: {wording.describe_result(self.result)}>"
+
+    def _repr_html_(self) -> str:
+        redline = markup.redline(self.original_text, self.result.edits)
+        return _styled(f"{markup.parts.verdict(self.result)}{redline}")
+
+
+@dataclass(frozen=True, repr=False)
+class Summaries:
+    sentences: dict[str, list[str]]
+    """By summarizer."""
+    scores: dict[str, dict[str, float]]
+    """Against the reference, if there is one."""
+    _comparison: Comparison = field(compare=False)
+
+    def __repr__(self) -> str:
+        return "\n\n".join("\n".join([f"{name}:", *own]) for name, own in self.sentences.items())
+
+    def _repr_html_(self) -> str:
+        return _styled(markup.parts.side_by_side(self._comparison))
+
+
+def read(path: str | PathLike[str]) -> str:
+    """The text of a PDF, DOCX, HTML, RTF or text file."""
+    text, remark = read_document(load_file(Path(path)))
+    if remark:
+        print(remark, file=sys.stderr)
+    return text
+
+
+def load(model: str | PathLike[str] | Model = models.DEFAULT_MODEL) -> Model:
+    """A classifier, by its name or folder."""
+    return model if isinstance(model, Model) else models.load(str(model), _progress())
+
+
+def predict(
+    text: str, model: str | Model = models.DEFAULT_MODEL, part: str | None = None
+) -> Prediction:
+    """A full ECHR judgment is cut to its facts, unless `part` is "whole" or "FROM..TO"."""
+    model = load(model)
+    outcome = predictions.predict(model, _document(text, model, part), _progress()).outcome
+    probabilities = dict(zip(model.card.labels, outcome.probabilities, strict=True))
+    return Prediction(outcome.label_name, probabilities, outcome)
+
+
+def explain(
+    text: str,
+    model: str | Model = models.DEFAULT_MODEL,
+    method: Method | None = None,
+    part: str | None = None,
+) -> Heatmap:
+    """By default with the model's quickest method."""
+    model = load(model)
+    if method not in (None, "gradient", "deletion"):
+        raise MootcourtError("The method is gradient or deletion.")
+    document, method = (
+        _document(text, model, part),
+        method or explanations.quickest_method(model.card),
+    )
+    (found,) = deque(explanations.explain(model, document, method, None, _progress()), maxlen=1)
+    scores = [
+        float(s) if known else None for s, known in zip(found.scores, found.measured, strict=True)
+    ]
+    words = [(*span, score) for span, score in zip(document.words, scores, strict=True)]
+    return Heatmap(found.label_name, words, found)
+
+
+def attack(
+    text: str,
+    model: str | Model = models.DEFAULT_MODEL,
+    label: str | None = None,
+    part: str | None = None,
+    **settings: Any,
+) -> Attack:
+    """`label` is the case's true one. `settings` are the command's flags, such as `max_edits`."""
+    chosen, model = build(AttackSettings, settings, str), load(model)
+    result = attacks.attack(
+        model, _document(text, model, part), chosen, label, progress=_progress()
+    )
+    edited = apply_edits(text, [reported.edit for reported in result.edits])
+    return Attack(text, result.model_copy(update={"adversarial_text": edited}))
+
+
+def summarize(
+    text: str, *names: str, sentences: int | None = None, reference: str | None = None
+) -> Summaries:
+    """By each named summarizer or baseline; by default the supervised and the RL starter."""
+    if sentences is not None and sentences < 1:
+        raise MootcourtError("A summary has at least one sentence.")
+    document, chosen, progress = Document(text), list(names or summarizers.STARTERS), _progress()
+    systems = [summarizers.load(name, progress) for name in chosen]
+    count = sentences or summarizers.usual_length(chosen)
+    found = summaries.compare(document, systems, count, reference, progress)
+    lines = {summary.name: found.source.only(summary.picks).lines for summary in found.summaries}
+    return Summaries(lines, {s.name: s.marks for s in found.summaries if s.marks}, found)
+
+
+def train(data: str | PathLike[str], name: str, **settings: Any) -> Model:
+    """A classifier, from a data set's name or a table. `settings` are the command's flags."""
+    parts = _sorted_into(settings, design=Design, settings=TrainingSettings, rule=TextRule)
+    build(TrainClassifier, parts | {"data": str(data), "name": name}, str).run(_progress())
+    return load(name)
+
+
+def train_summarizer(data: str | PathLike[str], name: str, **settings: Any) -> str:
+    """Gives the name, for `summarize`."""
+    parts = _sorted_into(settings, design=SummaryDesign, settings=SummarySettings)
+    build(TrainSummarizer, parts | {"data": str(data), "name": name}, str).run(_progress())
+    return name
+
+
+def _sorted_into(given: dict[str, Any], /, **classes: type[BaseModel]) -> dict[str, Any]:
+    rest = dict(given)
+    parts = {
+        part: build(kind, {key: rest.pop(key) for key in kind.model_fields if key in rest}, str)
+        for part, kind in classes.items()
+    }
+    return rest | parts
+
+
+def _document(text: str, model: Model, part: str | None) -> Document:
+    (case,) = select([Case("", text)], model.card.data.rule, part)
+    for note in reading_notes(case, is_facts=part in (None, "facts")):
+        print(note, file=sys.stderr)
+    return case.document()
+
+
+def _progress() -> Progress:
+    return logging_progress(partial(print, file=sys.stderr))
+
+
+def _styled(html: str) -> str:
+    # The classes keep a notebook from reading "$500 and $2,000" as a formula.
+    return f'<div class="tex2jax_ignore mathjax_ignore"><style>{markup.STYLE}</style>{html}</div>'

@@ -1,0 +1,23 @@
+"""The pretrained models that the defaults use, for fetching before going offline."""
+
+from core.attacks.guard import LANGUAGE_MODEL
+from core.attacks.recipes import Suggestions
+from core.judgment.design import Design, resolve_encoder
+from mootcourt.services import catalogue
+from trainers.settings import TrainingSettings
+from trainers.summaries.settings import SummarySettings
+
+
+def pretrained_models() -> list[tuple[str, str | None]]:
+    """Each one's name and revision. Those of the stored models come first."""
+    training, summaries = TrainingSettings(), SummarySettings()
+    found = [
+        (card.design.encoder, card.encoder_revision)
+        for card in catalogue.cards().values()
+        if card.encoder_revision
+    ]
+    others = [Design().encoder, summaries.reward_encoder, summaries.language_model]
+    others += [Suggestions.model_fields["model"].default, training.to_french, training.to_english]
+    return list(
+        dict.fromkeys([*found, LANGUAGE_MODEL, *((resolve_encoder(o), None) for o in others)])
+    )
