@@ -42,7 +42,11 @@ def show_document() -> None:
     work = partial(compare, document, names, count, reference)
     if not names:
         st.info("Choose a summarizer.")
-    elif found := tasks.result_of("summaries", (*names, count, reference), work):
+        return
+    # Most documents take one to two seconds, to which polling would add half of one.
+    with st.spinner("Summarizing"):
+        found = tasks.result_of("summaries", (*names, count, reference), work, patience=2)
+    if found:
         show_comparison(found)
 
 

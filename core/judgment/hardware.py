@@ -21,4 +21,4 @@ def has_bfloat16(device: torch.device) -> bool:
 def describe_device(device: torch.device) -> str:
     if device.type == "cuda":
         return torch.cuda.get_device_name(device)
-    return f"{torch.get_num_threads()} CPU cores"
+    return f"{(threads := torch.get_num_threads())} CPU core{'s' * (threads > 1)}"

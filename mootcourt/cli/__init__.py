@@ -28,6 +28,7 @@ app = typer.Typer(
     help="See how easily rewording changes a legal model's decision.",
     no_args_is_help=True,
     add_completion=False,
+    rich_markup_mode=None,  # Rich is slow to import.
     # A rich traceback could print the variables that hold a case.
     pretty_exceptions_enable=False,
 )

@@ -100,10 +100,12 @@ def find(slot: str, key: Hashable) -> Task[Any] | None:
     return task if task and task.key == key else None
 
 
-def result_of(slot: str, key: Hashable, work: Callable[[Task[T]], T]) -> T | None:
+def result_of(
+    slot: str, key: Hashable, work: Callable[[Task[T]], T], patience: float = _WAIT_SECONDS
+) -> T | None:
     """The work's result, computed once a key. Until then: None, and progress on the page."""
     task: Task[T] = find(slot, key) or start(slot, key, work)
-    if not wait([task.future], _WAIT_SECONDS).done:
+    if not wait([task.future], patience).done:
         follow(task)
         return None
     if (result := task.future.result()) is None:

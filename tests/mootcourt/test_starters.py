@@ -1,7 +1,8 @@
 import pytest
 
+import mootcourt
 from core.text.document import Document
-from mootcourt.services import models, predictions, shelves
+from mootcourt.services import models, predictions, shelves, summarizers
 from mootcourt.services.samples import sample_cases
 
 
@@ -15,6 +16,14 @@ def test_the_card_gives_scores_on_judgments_alone_and_the_terms():
         found.subset for found in card.test_scores if found.linear
     }
     assert "CC BY-NC-SA" in card.data.terms
+
+
+def test_the_stored_summarizers_keep_their_answers():
+    text = sample_cases()["Detention on remand"]
+    found = mootcourt.summarize(text, sentences=3)._comparison.summaries
+    assert [summary.picks.tolist() for summary in found] == [[23, 28, 31], [23, 28, 31]]
+    rl = summarizers.find_card("summary-rl")
+    assert (rl.training.started_from, rl.test_scores[0].seen_in_training) == ("summary-sl", 0)
 
 
 @pytest.mark.parametrize(("name", "expected"), [("echr", 0.8759), ("echr-linear", 0.7658)])
