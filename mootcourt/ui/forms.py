@@ -16,6 +16,8 @@ _LABELS = {
     "lora_rank": "LoRA rank",
     "needs_grammar": "It must be grammatical",
     "raters": "Raters for each",
+    "to_english": "To English",
+    "to_french": "To French",
     "unsure_passes": "“Unsure” of the legal effect passes",
 }
 
@@ -64,7 +66,12 @@ def _widget(label: str, field: dict[str, Any], usual: Any, key: str) -> Any:
         choices = [None] * is_optional + shape.get("enum", [True, False])
         words = {None: "the default", True: "on", False: "off"}
         return st.selectbox(
-            label, choices, choices.index(usual), lambda x: words.get(x, x), **common
+            label,
+            choices,
+            choices.index(usual),
+            lambda x: words.get(x, x),
+            placeholder=words[None],
+            **common,
         )
     if shape["type"] == "boolean":
         return st.checkbox(label, usual, **common)

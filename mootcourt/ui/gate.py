@@ -1,13 +1,15 @@
 """Which requests reach the server at all."""
 
+from functools import partial
 from ipaddress import ip_address
 from urllib.parse import urlsplit
 
 import streamlit as st
 from starlette.concurrency import run_in_threadpool
+from starlette.datastructures import MutableHeaders
 from starlette.requests import HTTPConnection
 from starlette.responses import PlainTextResponse, RedirectResponse, Response
-from starlette.types import ASGIApp, Receive, Scope, Send
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from starlette.websockets import WebSocketClose
 
 from mootcourt.services import sign_ins
@@ -19,6 +21,7 @@ SIGN_IN_PATH = "/account/sign-in"
 
 _LOCAL_NAMES = ("localhost", "127.0.0.1", "::1")
 _FORWARDING = ("forwarded", "via", "x-forwarded-", "x-real-ip", "x-original-", "cf-connecting-ip")
+_PINGS = ("/_stcore/health", "/_stcore/host-config")
 _OPEN_TO_ALL = ("/account/", "/_stcore/health", "/static/")
 
 
@@ -39,7 +42,15 @@ class Gate:
         answer: ASGIApp = self._app
         if scope["type"] != "lifespan" and (refusal := await _refusal(HTTPConnection(scope))):
             answer = refusal if scope["type"] == "http" else WebSocketClose(1008)
-        await answer(scope, receive, send)
+        is_ping = scope.get("path", "").endswith(_PINGS)
+        await answer(scope, receive, partial(_then_close, send) if is_ping else send)
+
+
+async def _then_close(send: Send, message: Message) -> None:
+    """A tab's pings would keep alive a connection that a stopping server is waiting on."""
+    if message["type"] == "http.response.start":
+        MutableHeaders(scope=message)["connection"] = "close"
+    await send(message)
 
 
 async def _refusal(request: HTTPConnection) -> Response | None:

@@ -2,8 +2,10 @@ import shutil
 
 from playwright.sync_api import expect
 
+import mootcourt
 from benchmarks.browser import go_to
 from mootcourt.services.home import home
+from mootcourt.services.wording import percent
 from tests import tiny
 from tests.browser.actions import choose, paste
 
@@ -30,7 +32,8 @@ def test_a_training_is_launched_survives_a_refresh_and_predicts(admin, bert, tab
     expect(admin.get_by_text("is not the name of a Hugging Face model")).to_be_visible()
     admin.get_by_role("textbox", name="Encoder").fill("small")
     for label, value in [
-        ("Chunk tokens", "120"),
+        ("Overlap", "8"),
+        ("Chunk tokens", "40"),
         ("Head learning rate", "0.01"),
         ("Learning rate", "0.003"),
     ]:
@@ -48,4 +51,7 @@ def test_a_training_is_launched_survives_a_refresh_and_predicts(admin, bert, tab
     go_to(admin, "Prediction")
     paste(admin, tiny.text(1, 40))
     choose(admin, "Models to compare", "from-the-page")
-    expect(admin.locator(".mc-answer").nth(2)).to_have_text("1")
+    expected = mootcourt.predict(tiny.text(1, 40), "from-the-page")
+    expect(admin.locator(".mc-answer").nth(2)).to_have_text(expected.label)
+    expect(admin.locator(".mc-bars").nth(2)).to_contain_text(percent(expected.probabilities["1"]))
+    assert mootcourt.load("from-the-page").card.training.settings["learning_rate"] == 0.003

@@ -14,7 +14,8 @@ def test_summaries_are_compared_scored_and_downloaded(page):
     page.get_by_label("The document").fill(TEXT)
     page.get_by_role("button", name="Summarize", exact=True).click()
     expect(page.locator(".mc-extract")).to_have_count(2)
-    expect(page.locator(".mc-extract").first).to_contain_text(MARKUP)
+    for part in MARKUP.split("!"):  # A sentence ends there.
+        expect(page.locator(".mc-extract").first).to_contain_text(part)
 
     page.get_by_label("Sentences", exact=True).fill("1")
     page.keyboard.press("Enter")
