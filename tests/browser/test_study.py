@@ -27,10 +27,17 @@ def join(page, link, name):
     expect(page.get_by_role("link", name="Annotate")).to_be_visible()
 
 
-def answer(page, keys, done):
+def press(page, keys):
+    """Once the buttons are drawn, and the page no longer takes a key for a double press."""
+    expect(page.get_by_role("button", name="Back Shortcut")).to_be_visible()
+    expect(page.get_by_test_id("stApp")).to_have_attribute("data-test-script-state", "notRunning")
     page.wait_for_timeout(450)
     for key in keys.split():
         page.keyboard.press(key)
+
+
+def answer(page, keys, done):
+    press(page, keys)
     expect(page.get_by_text(f"{done} done")).to_be_visible()
     expect(page.get_by_test_id("stBaseButton-primary").nth(1)).to_be_hidden()
 
@@ -72,23 +79,22 @@ def test_from_the_first_admin_to_exported_judgments(browser, own_home, tmp_path,
         rater.reload()
         expect(rater.locator(".mc-passage").first).to_contain_text("*award* of <b>$500</b>")
         assert not re.search("hidden-model|guided|grave", rater.content())
-        rater.keyboard.press("w")
+        press(rater, "w")
         expect(rater.get_by_role("dialog")).to_contain_text("The hearing")
         rater.keyboard.press("Escape")
         expect(rater.get_by_role("dialog")).to_be_hidden()
-        for key in ("5", "y", "s", "Enter"):
-            rater.keyboard.press(key)
+        press(rater, "5 y s Enter")
         expect(rater.get_by_text("there are more edits to see")).to_be_visible()
         answer(rater, "Enter", 4)
         answer(rater, "5 y s ArrowRight Enter", 5)
         expect(rater.get_by_text("nothing more for you")).to_be_visible()
 
-        rater.keyboard.press("b")
+        press(rater, "b")
         expect(rater.get_by_text("Correcting an earlier answer")).to_be_visible()
         expect(rater.get_by_role("button", name="Comment")).to_be_visible()
-        rater.keyboard.press("Shift+2")
+        press(rater, "Shift+2")
         expect(rater.get_by_role("button", name="Flagged")).to_be_visible()
-        rater.keyboard.press("m")
+        press(rater, "m")
         box = rater.get_by_label("Saved with your answer")
         box.wait_for()
         for _ in range(4):
@@ -97,7 +103,7 @@ def test_from_the_first_admin_to_exported_judgments(browser, own_home, tmp_path,
         rater.keyboard.type("=odd, 5 keys\n")
         expect(rater.get_by_role("button", name="Change the comment")).to_be_visible()
         expect(rater.get_by_role("dialog")).to_be_hidden()
-        rater.keyboard.press("Enter")
+        press(rater, "Enter")
         expect(rater.get_by_text("nothing more for you")).to_be_visible()
 
         go_to(admin, "Results")

@@ -11,7 +11,7 @@ from transformers import T5Config, T5ForConditionalGeneration
 
 from core.attacks.settings import AttackSettings
 from core.errors import MootcourtError
-from core.judgment import encoder as encoder_module
+from core.judgment import pretrained
 from core.judgment.design import Design
 from core.judgment.folder import read_weights
 from core.judgment.network import Network
@@ -190,7 +190,7 @@ def test_a_long_case_keeps_few_activations_and_gets_the_same_gradient(bert, monk
     chunks = network.chunks(network.encoder.tokenizer.tokenize(tiny.text(1, 3000)).ids)
 
     def backward(batches_kept):
-        monkeypatch.setattr(encoder_module, "_BATCHES_KEPT", batches_kept)
+        monkeypatch.setattr(pretrained, "_BATCHES_KEPT", batches_kept)
         kept = []
         with torch.autograd.graph.saved_tensors_hooks(
             lambda t: kept.append(t.nbytes) or t, lambda t: t

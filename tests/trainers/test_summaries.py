@@ -85,7 +85,7 @@ def test_reinforcement_improves_a_poor_start(method, bert):
         figures = card.training.figures
         assert figures.keys() >= {"R_ROUGE", "R_kw", "R_seq", "KL", "entropy", "clip fraction"}
         assert figures["reward"][-1] > figures["reward"][0]
-        held = tiny.train_summarizer("held", start_from="poor", method=method, epochs=4, kl=50)
+        held = tiny.train_summarizer("held-rl", start_from="poor", method=method, epochs=4, kl=50)
         assert held.training.figures["KL"][-1] < figures["KL"][-1] / 3
 
 
@@ -100,7 +100,7 @@ def test_the_rival_rewards_train(reward, summarizer, bert, tmp_path):
 
 def test_a_resumed_run_ends_the_same_and_nothing_is_encoded_twice(summarizer, monkeypatch):
     settings = {"start_from": summarizer, "method": "ppo", "epochs": 2}
-    tiny.train_summarizer("unbroken", **settings)
+    tiny.train_summarizer("whole-rl", **settings)
     monkeypatch.delattr(SentenceEncoder, "forward")
     monkeypatch.setattr(loop, "_SECONDS_BETWEEN_CHECKPOINTS", 0)
     steps = []
@@ -112,11 +112,12 @@ def test_a_resumed_run_ends_the_same_and_nothing_is_encoded_twice(summarizer, mo
                 raise Stopped
 
     with pytest.raises(Stopped):
-        tiny.train_summarizer("broken", progress=stop_once, **settings)
-    tiny.train_summarizer("broken", progress=stop_once, **settings)
+        tiny.train_summarizer("resumed-rl", progress=stop_once, **settings)
+    tiny.train_summarizer("resumed-rl", progress=stop_once, **settings)
     assert steps == sorted(set(steps))
     assert (
-        len({weights_digest(shelves.folder_for("model", n)) for n in ("broken", "unbroken")}) == 1
+        len({weights_digest(shelves.folder_for("model", n)) for n in ("resumed-rl", "whole-rl")})
+        == 1
     )
 
 
