@@ -14,7 +14,7 @@ TRIAL_SLOT = f"{tasks.NOT_ABOUT_THE_CASE}trial"
 
 
 def show_study(study: Overview) -> None:
-    with st.container(border=True, horizontal=True, vertical_alignment="center"):
+    with st.container(border=True, horizontal=True, vertical_alignment="center", wrap=False):
         about = f"{describe_study(study)} {describe_rule(study.settings.rule)}"
         st.markdown(f"**{literal(study.name)}**  \n:small[{literal(about)}]", width="stretch")
         st.button(

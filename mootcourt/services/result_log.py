@@ -1,32 +1,48 @@
 """A campaign's results on disk: only ever appended to, which is how it resumes."""
 
 import contextlib
+import io
 import json
 import os
 from collections.abc import Iterator
 from pathlib import Path
+from typing import Any
 
 from core.attacks.result import AttackResult
+from core.errors import MootcourtError
+from core.text.files import File, decode
 
 RESULTS = "results.jsonl"
 
 
-def results_in(text: str) -> Iterator[tuple[str, AttackResult]]:
-    """Each with its case's id, from JSON Lines or a single object. Raises ValueError."""
+def results_in(file: File) -> Iterator[tuple[str, AttackResult]]:
+    """Each with its case's id, from JSON Lines, an array or a single object."""
+    text, number = decode(file), 1
     try:
-        records = [json.loads(text)]
-    except ValueError:
-        records = []
-        for line in filter(str.strip, text.split("\n")):
-            try:
-                records.append(json.loads(line))
-            except ValueError:
-                if not line.startswith('{"id": '):  # Otherwise an interruption tore it.
-                    raise
-    for record in records:
-        if not (isinstance(record, dict) and "error" in record):
-            result = AttackResult.model_validate(record)
-            yield str(record.get("id", "")), result
+        for record in _records(text):
+            if not (isinstance(record, dict) and "error" in record):
+                result = AttackResult.model_validate(record)
+                yield str(record.get("id", "")), result
+            number += 1
+    except ValueError as error:
+        raise MootcourtError(
+            f"{file.name} is not a file of attack results, or its record {number} is damaged."
+        ) from error
+
+
+def _records(text: str) -> Iterator[Any]:
+    with contextlib.suppress(ValueError):
+        whole = json.loads(text)
+        yield from whole if isinstance(whole, list) else [whole]
+        return
+    for line in filter(None, map(str.strip, io.StringIO(text, newline=None))):
+        try:
+            yield json.loads(line)
+        except json.JSONDecodeError as error:
+            # Only a line that an interruption cut short is passed over: its case was done again.
+            is_cut = error.pos == len(line) or error.msg.startswith("Unterminated")
+            if not line.startswith('{"id": ') or (line.endswith(("}", "},")) and not is_cut):
+                raise
 
 
 class ResultLog:

@@ -13,7 +13,7 @@ from core.attacks.settings import AttackSettings
 from core.errors import MootcourtError
 from core.progress import Progress, within
 from core.text.document import Document
-from core.text.files import File, decode
+from core.text.files import File
 from db import assignments
 from db.tables import Adjudication, Assignment, Exclusion, Item, ItemText, Study
 from mootcourt.services import attacks, models
@@ -46,10 +46,7 @@ def pool_in(actor: Actor, files: Sequence[File]) -> Pool:
     require(actor, "researcher")
     whole, picked = list[Attack](), list[Attack]()
     for file in files:
-        try:
-            found = list(results_in(decode(file)))
-        except ValueError as error:
-            raise MootcourtError(f"{file.name} is not a file of attack results.") from error
+        found = list(results_in(file))
         # A lone result was most likely saved because it flipped.
         (picked if len(found) == 1 else whole).extend(found)
     return pool_of(whole, [file.name for file in files], picked)

@@ -40,7 +40,7 @@ def show_new_data(actor: Actor) -> None:
 def _show_corpora(actor: Actor) -> None:
     for name, corpus in CORPORA.items():
         notes = corpus.notes
-        with st.container(border=True, horizontal=True, vertical_alignment="center"):
+        with st.container(border=True, horizontal=True, vertical_alignment="center", wrap=False):
             st.markdown(
                 f"**{notes.name}.** {notes.description}  \n:small[{notes.credit} {notes.terms}]",
                 width="stretch",

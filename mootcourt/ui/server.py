@@ -1,5 +1,7 @@
 """What the server does before and after the pages."""
 
+import os
+import sys
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, nullcontext
 
@@ -24,7 +26,8 @@ async def lifespan(app: object) -> AsyncIterator[None]:
     try:
         token = links.for_first_admin()  # Opening the database also migrates it.
     except MootcourtError as error:
-        raise SystemExit(str(error)) from None
+        print(error, file=sys.stderr, flush=True)
+        os._exit(1)  # Any exception would be shown as a traceback.
     if token:
         address = links.address(server_url(), token)
         print(f"\n  To make the first admin's account, open:\n  {address}\n", flush=True)

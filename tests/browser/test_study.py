@@ -5,7 +5,8 @@ import re
 from playwright.sync_api import expect
 
 from benchmarks.browser import go_to, running_server
-from tests.browser.actions import download, upload
+from tests import tiny
+from tests.browser.actions import choose, download, paste, upload
 from tests.stores import SWAPS, attack, results_file
 
 NAME = ":red[Bo] <b>y</b> *Id.*"
@@ -129,3 +130,17 @@ def test_from_the_first_admin_to_exported_judgments(browser, own_home, tmp_path,
         type_in(rater, NAME, PASSWORD)
         expect(rater.get_by_text("nothing more for you")).to_be_visible()
     assert "Traceback" not in server.log.read_text()
+
+
+def test_an_attack_on_the_page_becomes_a_study_without_a_rate(admin, linear):
+    paste(admin, tiny.text(0, 20))
+    expect(admin.locator(".mc-answer")).to_have_count(2)
+    go_to(admin, "Attack")
+    choose(admin, "Model", "tiny-linear")
+    admin.get_by_text("Off", exact=True).click()
+    expect(admin.get_by_text("guided, guard off")).to_be_visible()
+    admin.get_by_role("button", name="Attack", exact=True).click()
+    admin.get_by_role("button", name="Keep for a study").click()
+    expect(admin.get_by_text("make the study under Studies")).to_be_visible()
+    go_to(admin, "Studies")
+    expect(admin.get_by_role("row").filter(has_text="tiny-linear")).to_contain_text("picked one by")

@@ -68,6 +68,7 @@ def test_the_sample_is_seeded_stratified_and_counts_each_attack_once():
     for content, cause in [
         (b"id,text", "not a file of attack"),
         (b"[1]", "not a file"),
+        (results_file(few).replace(b"\n", b",\n", 1), "record 1 is damaged"),
         (b"", "None of"),
     ]:
         with pytest.raises(MootcourtError, match=cause):
