@@ -64,7 +64,7 @@ def faults(study: int, acknowledged: list[str]) -> Iterator[str]:
         places = Counter(session.scalars(taken))
         left = session.execute(select(Item.id, Item.places_left).filter_by(study_id=study)).all()
     quota = next(s.settings.raters for s in studies.overviews(COMMAND_LINE) if s.id == study)
-    if len(answers := {task: answer for task, answer in stored}) < len(stored):  # noqa: C416
+    if len(answers := {row.assignment_id: row.answer for row in stored}) < len(stored):
         yield "doubled"
     for task, answer in map(json.loads, acknowledged):
         if answers.get(task) != answer:

@@ -2,6 +2,7 @@
 
 import hashlib
 from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Protocol
 
@@ -70,15 +71,16 @@ class VectorStore(Protocol):
     def add(self, entries: Iterable[tuple[bytes, Vector]]) -> None: ...
 
 
+@dataclass(frozen=True)
 class FrozenEncoder:
     """An encoder that no longer learns, and so encodes nothing twice."""
 
-    def __init__(self, encoder: SentenceEncoder, store: VectorStore) -> None:
-        self.encoder, self._store = encoder, store
+    encoder: SentenceEncoder
+    store: VectorStore
 
     def vectors(self, chunks: Sequence[TokenIds], progress: Progress = ignore_progress) -> Vector:
         keys = [hashlib.sha256(self.encoder.identity + c.tobytes()).digest() for c in chunks]
-        known = self._store.find(keys)
+        known = self.store.find(keys)
         missing = {key: c for key, c in zip(keys, chunks, strict=True) if key not in known}
         waiting = sorted(missing, key=lambda key: len(missing[key]))
         for first in range(0, len(waiting), _CHUNKS_A_STEP):
@@ -87,7 +89,7 @@ class FrozenEncoder:
             with torch.no_grad():
                 rows = self.encoder([missing[key] for key in some])
             new = [(k, row.cpu().numpy().flatten()) for k, row in zip(some, rows, strict=True)]
-            self._store.add(new)
+            self.store.add(new)
             known.update(new)
         flat = np.concatenate([np.empty(0, np.float32), *(known[key] for key in keys)])
         return flat.reshape(-1, self.encoder.width)

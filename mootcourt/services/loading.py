@@ -13,7 +13,7 @@ T = TypeVar("T")
 _loaded: LRUCache[Hashable, Any] = LRUCache(maxsize=6)
 _lookup = threading.Lock()
 # transformers changes process-wide state while it builds a model, so one is built at a time.
-_building = threading.Lock()
+building = threading.Lock()
 _stage = ("Loading the model", 0, 1)
 
 
@@ -30,7 +30,7 @@ def load_once(key: Hashable, build: Callable[[Progress], T], progress: Progress)
             model: T | None = _loaded.get(key)
         if model is not None:
             return model
-        if _building.acquire(timeout=0.2):
+        if building.acquire(timeout=0.2):
             try:
                 if key not in _loaded:
                     relay("Loading the model", 0, 1)
@@ -38,6 +38,6 @@ def load_once(key: Hashable, build: Callable[[Progress], T], progress: Progress)
                     with _lookup:
                         _loaded[key] = model
             finally:
-                _building.release()
+                building.release()
         else:
             progress(*_stage)

@@ -79,7 +79,7 @@ def _findings(session: Session, study_id: int) -> Findings:
             for answer, item, kind, rater, seconds, shows, called in session.execute(ratings)
         ],
         set(session.scalars(select(Exclusion.user_id).filter_by(study_id=study_id))),
-        {item: is_valid for item, is_valid in session.execute(verdicts).all()},  # noqa: C416
+        {row.item_id: row.is_valid for row in session.execute(verdicts)},
     )
     return Findings(results, {user.id: user.name for user in session.scalars(select(User))})
 

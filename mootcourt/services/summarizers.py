@@ -1,7 +1,7 @@
 """Finding and loading summarizers by name: trained models, baselines and the oracle."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -16,7 +16,7 @@ from core.summaries.baselines import BASELINES, ORACLE
 from core.summaries.card import SUMMARY_CARD, SummaryCard, read_summary_card
 from core.summaries.source import Numbers, Source
 from mootcourt.services import models
-from mootcourt.services.loading import load_once
+from mootcourt.services.loading import building, load_once
 from trainers.summaries.settings import USUAL_SENTENCES, SummarySettings
 
 if TYPE_CHECKING:
@@ -75,7 +75,7 @@ def load(name: str, progress: Progress, store: "VectorStore" = _in_memory) -> Su
     network = _network(folder, progress, store)
 
     def scores(source: Source, _: Source | None, __: int, progress: Progress) -> Numbers:
-        logits, _ = network(source, network.chunks(source.normal_lines), progress)
+        logits = network(source, network.chunks(source.normal_lines), progress)[0]
         return np.asarray(logits.double().sigmoid().cpu())
 
     return Summarizer(name if name in names() else folder.name, scores, folder)
@@ -104,16 +104,14 @@ def _frozen(
 
     folder = pretrained_folder(source, revision, progress)
 
-    def build(progress: Progress) -> object:
+    def build(progress: Progress) -> "FrozenEncoder":
         from core.judgment.hardware import choose_device
-        from core.summaries.encoder import SentenceEncoder
+        from core.summaries.encoder import FrozenEncoder, SentenceEncoder
 
-        return SentenceEncoder(folder, in_passages).requires_grad_(False).to(choose_device())
+        encoder = SentenceEncoder(folder, in_passages).requires_grad_(False).to(choose_device())
+        return FrozenEncoder(encoder, _in_memory)
 
-    encoder = load_once(("sentences", folder, in_passages), build, progress)
-    from core.summaries.encoder import FrozenEncoder
-
-    return FrozenEncoder(encoder, store)  # type: ignore[arg-type]
+    return replace(load_once(("sentences", folder, in_passages), build, progress), store=store)
 
 
 def _network(folder: Path, progress: Progress, store: "VectorStore") -> "SummaryNetwork":
@@ -135,6 +133,7 @@ def _network(folder: Path, progress: Progress, store: "VectorStore") -> "Summary
         return network.to(choose_device())
 
     if design.tuning == "frozen":  # The selector alone loads in milliseconds.
-        revision = card.encoder_revision
-        return build(progress, _frozen(design.encoder, revision, in_passages, progress, store))
+        frozen = _frozen(design.encoder, card.encoder_revision, in_passages, progress, store)
+        with building:
+            return build(progress, frozen)
     return load_once((folder, (folder / SUMMARY_CARD).stat().st_mtime_ns), build, progress)

@@ -19,8 +19,9 @@ class Critic(nn.Module):
 
     def __init__(self) -> None:
         super().__init__()
-        self.layers = nn.Sequential(nn.Linear(WIDTH + 1, 64), nn.Tanh(), nn.Linear(64, 1))
-        nn.init.zeros_(self.layers[-1].weight)  # type: ignore[arg-type]
+        hidden, value = nn.Linear(WIDTH + 1, 64), nn.Linear(64, 1)
+        nn.init.zeros_(value.weight)
+        self.layers = nn.Sequential(hidden, nn.Tanh(), value)
 
     def forward(self, states: Tensor, draws: Tensor) -> Tensor:
         count, drawn = draws.shape[1], (states - states.mean(0))[draws]

@@ -12,12 +12,11 @@ _KEYS_A_QUERY = 900
 
 
 class DiskStore:
-    """For one thread. Keys are digests."""
+    """For one thread. It has no write-ahead log, which a shared home folder could not hold."""
 
     def __init__(self, file: Path) -> None:
         file.parent.mkdir(parents=True, exist_ok=True)
         self._recent, self._disk = VectorCache(512 * 2**20), sqlite3.connect(file, timeout=60)
-        self._disk.execute("PRAGMA journal_mode = WAL")
         self._disk.execute("PRAGMA synchronous = NORMAL")
         self._disk.execute("CREATE TABLE IF NOT EXISTS vectors_1 (key BLOB PRIMARY KEY, data BLOB)")
 
