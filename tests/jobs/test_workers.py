@@ -31,7 +31,7 @@ def ended(number):
 
 
 def training(name, encoder="small", **design):
-    settings = tiny.SETTINGS.model_copy(update={"epochs": 16})
+    settings = tiny.SETTINGS.model_copy(update={"epochs": 26})
     return TrainClassifier(
         name=name, data="toy", design=tiny.design(encoder, **design), settings=settings
     )
@@ -83,7 +83,7 @@ def test_a_training_survives_every_kill_and_ends_as_an_unbroken_one(stocked, tmp
     assert have_ended(family)
     (unbroken := training("whole", stocked / "encoders/small")).run(ignore_progress)
     assert weights_digest(models.find_folder("tough")) == weights_digest(unbroken.folder)
-    assert "macro-F1 on dev" in control.curves(COMMAND_LINE, number)[240]
+    assert "macro-F1 on dev" in control.curves(COMMAND_LINE, number)[390]
 
 
 def test_running_out_of_memory_costs_one_job(stocked, start_worker, command):

@@ -71,6 +71,7 @@ def test_an_invitation_expires_is_revoked_or_lets_in_one(monkeypatch):
 
 def test_wrong_passwords_are_slowed_for_any_name(monkeypatch):
     accounts.add(COMMAND_LINE, "ana", PASSWORD, "annotator")
+    later(monkeypatch, 0)  # Stops the clock.
     for name in ("nobody\0", "ana"):
         for _ in range(5):
             with pytest.raises(MootcourtError, match="is wrong"):
