@@ -25,6 +25,10 @@ def is_ready() -> ColumnElement[bool]:
     )
 
 
+def with_parts(job_id: int) -> ColumnElement[bool]:
+    return (Job.id == job_id) | (Job.parent_id == job_id)
+
+
 def change(session: Session, *conditions: ColumnElement[bool], **values: Any) -> bool:
     query = update(Job).where(*conditions).values(**values)
     result = session.execute(query.execution_options(synchronize_session=False))

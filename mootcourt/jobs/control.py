@@ -4,7 +4,7 @@ import logging
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from sqlalchemy import delete, or_, select
+from sqlalchemy import delete, select
 from sqlalchemy.orm import Session, selectinload
 
 from core.errors import MootcourtError
@@ -128,7 +128,7 @@ def workers(actor: Actor) -> dict[str, Machine]:
 def cancel(actor: Actor, job_id: int) -> None:
     if not _own(actor, job_id).is_active:
         raise MootcourtError(f"Job {job_id} has already ended.")
-    is_it = or_(Job.id == job_id, Job.parent_id == job_id)
+    is_it = jobs.with_parts(job_id)
     with writing() as session:
         jobs.change(session, is_it, Job.state == "queued", state="cancelled")
         jobs.change(session, is_it, Job.state == "running", is_cancelling=True)
@@ -138,7 +138,7 @@ def resume(actor: Actor, job_id: int) -> None:
     if (found := _own(actor, job_id)).state not in STOPPED:
         raise MootcourtError(f"Job {job_id} is {found.state}, so it cannot be resumed.")
     _check_unclaimed(actor, found.work)
-    is_it = or_(Job.id == job_id, Job.parent_id == job_id)
+    is_it = jobs.with_parts(job_id)
     with writing() as session:
         jobs.change(session, is_it, Job.state.in_(STOPPED), state="queued", message="", status={})
         job = _find(session, job_id)
@@ -151,7 +151,7 @@ def remove(actor: Actor, job_id: int) -> None:
     with writing() as session:
         if found.is_active or _find(session, job_id).state in ACTIVE:
             raise MootcourtError(f"Job {job_id} has not ended: cancel it first.")
-        numbers = [job_id, *session.scalars(select(Job.id).filter_by(parent_id=job_id))]
+        numbers = session.scalars(select(Job.id).where(jobs.with_parts(job_id))).all()
         session.execute(delete(Job).filter_by(id=job_id))
     uploads.discard(found.work.upload)
     for number in numbers:
@@ -183,7 +183,7 @@ def _add(session: Session, actor: Actor, work: Work, title: str, parent: int | N
 
 def _deliver(job: Job) -> None:
     with reading() as session:
-        is_it = or_(Job.id == job.id, Job.parent_id == job.id)
+        is_it = jobs.with_parts(job.id)
         ready = session.scalars(select(Job.id).where(is_it, jobs.is_ready()).order_by(Job.id)).all()
     try:
         for job_id in ready:

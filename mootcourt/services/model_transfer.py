@@ -36,9 +36,9 @@ _DIRECTIVE = re.compile(r"^_|auto_map|implementation|quantization|_files?$|_weig
 def export_model(actor: Actor, name: str) -> bytes:
     """An encoder from a local folder goes with it; one from the hub does not."""
     require(actor, "researcher")
-    if name not in catalogue.cards():
+    if not (card := catalogue.cards().get(name)):
         raise MootcourtError(f"There is no model “{name}”.")
-    folder, encoder = catalogue.folder_of(name), Path(catalogue.cards()[name].design.encoder)
+    folder, encoder = catalogue.folder_of(name), Path(card.design.encoder)
     files = {path.relative_to(folder).as_posix(): path for path in folder.rglob("*")}
     if encoder.is_absolute():
         files |= {f"{_ENCODER}/{path.name}": path for path in encoder.iterdir()}
