@@ -58,7 +58,7 @@ synonyms: $(VENV)/installed
 	$(BIN)/mootcourt data synonyms core/assets/synonyms.npz $(if $(VECTORS),--vectors "$(VECTORS)")
 
 benchmark: $(VENV)/installed-dev
-	$(BIN)/python -m benchmarks.workbench $(call need,ECHR)
+	$(BIN)/python -m benchmarks.speed $(call need,ECHR) $(FLAGS)
 
 # CASES is a table of labelled cases.
 versus:

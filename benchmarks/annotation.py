@@ -1,4 +1,4 @@
-"""Fifty simulated raters at once, and the wait for the next item among 100,000 judgments."""
+"""Fifty simulated annotators at once, and the wait for the next item among 100,000 ratings."""
 
 import argparse
 import os
@@ -10,9 +10,9 @@ from pathlib import Path
 import numpy as np
 from sqlalchemy import insert, select, update
 
-from benchmarks import raters
+from benchmarks import annotators
 from benchmarks.browser import running_browser, running_server, signed_in_page
-from db.tables import Assignment, Item, Judgment
+from db.tables import Assignment, Item, RatingRevision
 from mootcourt.services import study_results, study_wording
 from mootcourt.services.database import writing
 from mootcourt.services.roles import COMMAND_LINE
@@ -28,20 +28,21 @@ _TIME_NEXT_ITEM = """() => { window.wait = new Promise(done => addEventListener(
 
 
 def time_load(people: list[int]) -> None:
-    study, began = raters.made_up_study("load", 2500, raters=4), time.perf_counter()
+    study, began = annotators.made_up_study("load", 2500, annotators=4), time.perf_counter()
     with ThreadPoolExecutor(5) as pool:
-        outputs = pool.map(lambda process: process.communicate()[0], raters.start(study, people, 5))
+        outputs = pool.map(
+            lambda process: process.communicate()[0], annotators.start(study, people, 5)
+        )
     saved, seconds = "".join(outputs).splitlines(), time.perf_counter() - began
-    print(
-        f"{len(saved):,} judgments in {seconds:.0f} s; faults: {list(raters.faults(study, saved))}"
-    )
+    faults = list(annotators.faults(study, saved))
+    print(f"{len(saved):,} ratings in {seconds:.0f} s; faults: {faults}")
 
 
 def time_page(people: list[int], folder: Path) -> None:
-    study = raters.made_up_study("large", 34_000)
+    study = annotators.made_up_study("large", 34_000)
     answer = {"meaning": 4, "is_grammatical": True, "legal_effect": "same"}
     done = {"study_id": study, "kind": "example", "state": "done", "revision": 1, "seconds": 9}
-    done |= {"served_at": 0, "judged_at": 0, "shows_altered": False}
+    done |= {"served_at": 0, "rated_at": 0, "shows_altered": False}
     with writing() as session:
         items = session.scalars(select(Item.id).filter_by(study_id=study).order_by(Item.id)).all()
         rows = [
@@ -50,7 +51,8 @@ def time_page(people: list[int], folder: Path) -> None:
         ]
         tasks = session.scalars(insert(Assignment).returning(Assignment.id), rows).all()
         session.execute(
-            insert(Judgment), [{"assignment_id": t, "revision": 1, "answer": answer} for t in tasks]
+            insert(RatingRevision),
+            [{"assignment_id": t, "revision": 1, "answer": answer} for t in tasks],
         )
         is_full = (Item.study_id == study) & (Item.id < items[len(rows) // 3])
         session.execute(update(Item).where(is_full).values(places_left=0))
@@ -70,7 +72,7 @@ def time_page(people: list[int], folder: Path) -> None:
     print(f"next item: median {np.median(times):.0f} ms, 95% {np.percentile(times, 95):.0f} ms")
     began = time.perf_counter()
     found = study_results.findings(COMMAND_LINE, study)
-    study_wording.rater_rows(found), study_wording.agreement_rows(found.results)
+    study_wording.annotator_rows(found), study_wording.agreement_rows(found.results)
     print(f"its results: {time.perf_counter() - began:.1f} s")
 
 
@@ -81,7 +83,7 @@ def main() -> None:
     given = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
         os.environ.update(MOOTCOURT_HOME=folder, MOOTCOURT_DATABASE_URL=given.database)
-        people = raters.add_raters(50)
+        people = annotators.add_annotators(50)
         if given.only != "page":
             time_load(people)
         if given.only != "load":

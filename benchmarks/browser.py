@@ -13,6 +13,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from playwright.sync_api import Browser, BrowserContext, Page, sync_playwright
+from playwright.sync_api import TimeoutError as PlaywrightTimeout
 
 from mootcourt.services import accounts, sign_ins
 from mootcourt.services.roles import COMMAND_LINE, Role
@@ -81,3 +82,23 @@ def signed_in_page(context: BrowserContext, server: Server, name: str, role: Rol
 
 def go_to(page: Page, title: str) -> None:
     page.get_by_role("link", name=title).first.click()
+
+
+def open_page(page: Page, server: Server, title: str) -> None:
+    """As a new visitor."""
+    page.goto(f"{server.url}/{title.lower()}")
+    page.locator("textarea").wait_for()
+
+
+def settle(page: Page) -> None:
+    page.locator('[data-test-script-state="notRunning"]').wait_for()
+
+
+def choose(page: Page, label: str, name: str) -> None:
+    option = page.get_by_role("option", name=name, exact=True)
+    # The list closes again if the page is still scrolling or being drawn.
+    for _ in range(5):
+        page.get_by_role("combobox", name=label).click()
+        with contextlib.suppress(PlaywrightTimeout):
+            return option.click(timeout=2000)
+    raise LookupError(f"{name} was never offered under {label}")

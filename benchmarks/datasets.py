@@ -5,6 +5,7 @@ import io
 import json
 import os
 import random
+import subprocess
 import sys
 import tempfile
 import time
@@ -14,9 +15,8 @@ from dataclasses import replace
 from itertools import cycle, islice
 from pathlib import Path
 
-import psutil
-
 from benchmarks.cases import corpus_parser, shuffled
+from benchmarks.measuring import watching_memory
 from core.datasets.cases import Case
 from core.datasets.echr import load_echr
 from core.datasets.table import as_row
@@ -30,13 +30,10 @@ def measure(name: str, home: Path, *arguments: object) -> str:
     program, started = Path(sys.executable).with_name("mootcourt"), time.perf_counter()
     environment = os.environ | {"MOOTCOURT_HOME": str(home)}
     with tempfile.TemporaryFile("w+") as output:
-        process = psutil.Popen([program, *map(str, arguments)], env=environment, stdout=output)
-        peak = 0
-        while process.poll() is None:  # The system's own peak would count this process's memory.
-            peak = max(peak, process.memory_info().rss)
-            time.sleep(0.05)
-        assert process.returncode == 0
-        print(f"{name}: {time.perf_counter() - started:.1f} s, {peak // 10**6} MB", flush=True)
+        process = subprocess.Popen([program, *map(str, arguments)], env=environment, stdout=output)
+        with watching_memory(process.pid) as sizes:
+            assert process.wait() == 0
+        print(f"{name}: {time.perf_counter() - started:.1f} s, {max(sizes)} MB", flush=True)
         output.seek(0)
         return output.read()
 

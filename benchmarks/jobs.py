@@ -4,19 +4,22 @@ import os
 import tempfile
 import time
 from collections.abc import Callable, Iterator
+from functools import partial
 from pathlib import Path
 from statistics import median
 
 from playwright.sync_api import Page
 
-from benchmarks.browser import running_browser, running_server
+from benchmarks.browser import open_page, running_browser, running_server
 from benchmarks.cases import corpus_parser, echr_cases
-from benchmarks.workbench import time_prediction
+from benchmarks.interfaces import PREDICTION, prepare, until_answered
+from benchmarks.measuring import seconds
 from core.datasets.cases import Case
 from core.judgment.design import Design
 from mootcourt.jobs import control
 from mootcourt.jobs.control import JobView
 from mootcourt.jobs.kinds import QuickTry, TrainClassifier
+from mootcourt.services.models import DEFAULT_MODEL
 from mootcourt.services.roles import COMMAND_LINE
 from trainers.settings import TrainingSettings
 
@@ -34,7 +37,8 @@ def predictions(page: Page, cases: Iterator[Case], count: int) -> float:
     times = []
     for _ in range(count):
         page.reload()
-        times.append(time_prediction(page, next(cases).text))
+        click = prepare(page, PREDICTION, next(cases).text, DEFAULT_MODEL)
+        times.append(seconds(partial(until_answered, page, PREDICTION.answer, click)))
     return median(times)
 
 
@@ -45,7 +49,7 @@ def main() -> None:
         os.environ["MOOTCOURT_HOME"] = folder
         with running_browser() as browser, running_server(Path(folder)) as server:
             page = browser.new_page()
-            page.goto(server.url)
+            open_page(page, server, "Prediction")
             predictions(page, cases, 1)
             quiet = predictions(page, cases, 9)
             design, settings = Design(encoder="minilm-l3"), TrainingSettings(max_cases=500)

@@ -1,8 +1,7 @@
 """An epoch of training beside a plain padded loop, and an adversarial one beside TextAttack's."""
 
 import tempfile
-import time
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from itertools import islice
 from pathlib import Path
@@ -14,6 +13,7 @@ from torch.nn.functional import cross_entropy
 from transformers import AutoModel, AutoModelForSequenceClassification, AutoTokenizer
 
 from benchmarks.cases import corpus_parser, echr_cases
+from benchmarks.measuring import seconds
 from benchmarks.peer import greedy_attack, import_textattack
 from core.attacks.recipes import Synonyms
 from core.datasets.cases import Case
@@ -26,12 +26,6 @@ from mootcourt.services.hardening import method_for
 from trainers.classification import fit
 from trainers.method import Example, Run
 from trainers.settings import TrainingSettings
-
-
-def seconds(work: Callable[[], object]) -> float:
-    started = time.perf_counter()
-    work()
-    return time.perf_counter() - started
 
 
 def our_epoch(design: Design, cases: Sequence[Case], **changes: Any) -> float:

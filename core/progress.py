@@ -10,6 +10,9 @@ Progress = Callable[[str, int, int], None]
 """Called with the stage, the steps done and their total. It may raise to stop the work."""
 
 
+LOADING = "Loading the model"
+"""A stage that takes seconds, and cannot report during them."""
+
 Figures = dict[str, float]
 
 
@@ -38,6 +41,10 @@ def within(whole: str, progress: Progress) -> Progress:
     return lambda stage, done, total: progress(f"{whole}: {stage}", done, total)
 
 
+def counted(stage: str, done: int, total: int) -> str:
+    return f"{stage}: {done:,} of {total:,}" if total > 1 else stage
+
+
 def logging_progress(write: Callable[[str], None]) -> Progress:
     """A line now and then."""
     logged_at = time.monotonic()
@@ -46,6 +53,6 @@ def logging_progress(write: Callable[[str], None]) -> Progress:
         nonlocal logged_at
         if time.monotonic() - logged_at > _SECONDS_BETWEEN_LOG_LINES:
             logged_at = time.monotonic()
-            write(f"{stage}: {done:,} of {total:,}")
+            write(counted(stage, done, total))
 
     return log

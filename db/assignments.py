@@ -1,4 +1,4 @@
-"""Giving items to raters. Whoever changes a study's assignments has locked the study first."""
+"""Giving items to annotators. Whoever changes a study's assignments has locked the study first."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from sqlalchemy import Select, exists, func, select, update
 from sqlalchemy.orm import Session
 
-from db.tables import Assignment, Item, Json, Judgment, Study
+from db.tables import Assignment, Item, Json, RatingRevision, Study
 
 
 def lock_study(session: Session, study_id: int) -> Study | None:
@@ -14,12 +14,12 @@ def lock_study(session: Session, study_id: int) -> Study | None:
     return session.get(Study, study_id, with_for_update={"key_share": True})
 
 
-def of_rater(study_id: int, user_id: int, state: str) -> Select[Assignment]:
+def of_annotator(study_id: int, user_id: int, state: str) -> Select[Assignment]:
     return select(Assignment).filter_by(study_id=study_id, user_id=user_id, state=state)
 
 
 def counts(session: Session, study_id: int, user_id: int) -> Counter[tuple[str, str]]:
-    """A rater's assignments by kind and state."""
+    """An annotator's assignments by kind and state."""
     query = (
         select(Assignment.kind, Assignment.state, func.count())
         .filter_by(study_id=study_id, user_id=user_id)
@@ -29,7 +29,7 @@ def counts(session: Session, study_id: int, user_id: int) -> Counter[tuple[str, 
 
 
 def open_items(study_id: int, user_id: int, kind: str) -> Select[int]:
-    """Those with a place that the rater has not had."""
+    """Those with a place that the annotator has not had."""
     has_had = exists().where(
         Assignment.item_id == Item.id, Assignment.user_id == user_id, Assignment.state != "lapsed"
     )
@@ -55,7 +55,7 @@ def release_abandoned(session: Session, study_id: int, served_before: float) -> 
 
 
 def current_answer(session: Session, assignment: Assignment) -> Json | None:
-    query = select(Judgment.answer)
+    query = select(RatingRevision.answer)
     return session.scalar(
         query.filter_by(assignment_id=assignment.id, revision=assignment.revision)
     )

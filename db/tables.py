@@ -121,19 +121,19 @@ class Assignment(Numbered):
     state: Mapped[str]
     """held, done, skipped or lapsed."""
     served_at: Mapped[float]
-    judged_at: Mapped[float | None]
+    rated_at: Mapped[float | None]
     seconds: Mapped[float | None]
     shows_altered: Mapped[bool]
     called_altered: Mapped[bool | None]
     revision: Mapped[int] = mapped_column(default=0)
-    """Of the judgment that counts."""
+    """Of the rating that counts."""
     item: Mapped[Item] = relationship()
 
 
-class Judgment(Numbered):
+class RatingRevision(Numbered):
     """Only ever added to: a correction is the next revision."""
 
-    __tablename__ = "judgments"
+    __tablename__ = "rating_revisions"
     __table_args__ = (UniqueConstraint("assignment_id", "revision"),)
     assignment_id: Mapped[int] = _part_of("assignments")
     revision: Mapped[int]

@@ -9,7 +9,9 @@ from typing import TYPE_CHECKING
 os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
 os.environ.setdefault("USE_TF", "0")
 # Before PyTorch: threads that spin while they wait slow it severalfold beside other work.
+# Threads that sleep at once cost a third of its speed, so GNU's spin very briefly first.
 os.environ.setdefault("OMP_WAIT_POLICY", "PASSIVE")
+os.environ.setdefault("GOMP_SPINCOUNT", "3000")
 
 __version__ = "0.1.0"
 __all__ = [

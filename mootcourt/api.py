@@ -1,14 +1,15 @@
 """What `import mootcourt` offers. See docs/python.md."""
 
 import sys
-from collections import deque
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
-from functools import partial
 from os import PathLike
 from pathlib import Path
 from typing import Any
 
 from pydantic import BaseModel
+from tqdm import tqdm
 
 from core.attacks.result import AttackResult
 from core.attacks.settings import AttackSettings
@@ -18,7 +19,7 @@ from core.errors import build
 from core.explain.importance import Importance, Method
 from core.judgment.design import Design
 from core.judgment.outcome import Outcome
-from core.progress import Progress, logging_progress
+from core.progress import LOADING, Progress, counted
 from core.summaries.design import SummaryDesign
 from core.text.document import Document
 from core.text.edits import apply_edits
@@ -115,7 +116,8 @@ def read(path: str | PathLike[str]) -> str:
 
 def load(model: str | PathLike[str] | Model = models.DEFAULT_MODEL) -> Model:
     """A classifier, by its name or folder."""
-    return model if isinstance(model, Model) else models.load(str(model), _progress())
+    with _showing_progress() as progress:
+        return model if isinstance(model, Model) else models.load(str(model), progress)
 
 
 def predict(
@@ -123,7 +125,8 @@ def predict(
 ) -> Prediction:
     """A full ECHR judgment is cut to its facts, unless `part` is "whole" or "FROM..TO"."""
     model = load(model)
-    outcome = predictions.predict(model, _document(text, model, part), _progress()).outcome
+    with _showing_progress() as progress:
+        outcome = predictions.predict(model, _document(text, model, part), progress).outcome
     probabilities = dict(zip(model.card.labels, outcome.probabilities, strict=True))
     return Prediction(outcome.label_name, probabilities, outcome)
 
@@ -138,11 +141,9 @@ def explain(
     model = load(model)
     if method not in (None, "gradient", "deletion"):
         raise MootcourtError("The method is gradient or deletion.")
-    document, method = (
-        _document(text, model, part),
-        method or explanations.quickest_method(model.card),
-    )
-    (found,) = deque(explanations.explain(model, document, method, None, _progress()), maxlen=1)
+    document = _document(text, model, part)
+    with _showing_progress() as progress:
+        *_, found = explanations.explain(model, document, method, None, progress)
     scores = [
         float(s) if known else None for s, known in zip(found.scores, found.measured, strict=True)
     ]
@@ -159,9 +160,9 @@ def attack(
 ) -> Attack:
     """`label` is the case's true one. `settings` are the command's flags, such as `max_edits`."""
     chosen, model = build(AttackSettings, settings, str), load(model)
-    result = attacks.attack(
-        model, _document(text, model, part), chosen, label, progress=_progress()
-    )
+    document = _document(text, model, part)
+    with _showing_progress() as progress:
+        result = attacks.attack(model, document, chosen, label, progress=progress)
     edited = apply_edits(text, [reported.edit for reported in result.edits])
     return Attack(text, result.model_copy(update={"adversarial_text": edited}))
 
@@ -172,10 +173,11 @@ def summarize(
     """By each named summarizer or baseline; by default the supervised and the RL starter."""
     if sentences is not None and sentences < 1:
         raise MootcourtError("A summary has at least one sentence.")
-    document, chosen, progress = Document(text), list(names or summarizers.STARTERS), _progress()
-    systems = [summarizers.load(name, progress) for name in chosen]
+    document, chosen = Document(text), list(names or summarizers.STARTERS)
     count = sentences or summarizers.usual_length(chosen)
-    found = summaries.compare(document, systems, count, reference, progress)
+    with _showing_progress() as progress:
+        systems = [summarizers.load(name, progress) for name in chosen]
+        found = summaries.compare(document, systems, count, reference, progress)
     lines = {summary.name: found.source.only(summary.picks).lines for summary in found.summaries}
     return Summaries(lines, {s.name: s.marks for s in found.summaries if s.marks}, found)
 
@@ -183,14 +185,16 @@ def summarize(
 def train(data: str | PathLike[str], name: str, **settings: Any) -> Model:
     """A classifier, from a data set's name or a table. `settings` are the command's flags."""
     parts = _sorted_into(settings, design=Design, settings=TrainingSettings, rule=TextRule)
-    build(TrainClassifier, parts | {"data": str(data), "name": name}, str).run(_progress())
+    with _showing_progress() as progress:
+        build(TrainClassifier, parts | {"data": str(data), "name": name}, str).run(progress)
     return load(name)
 
 
 def train_summarizer(data: str | PathLike[str], name: str, **settings: Any) -> str:
     """Gives the name, for `summarize`."""
     parts = _sorted_into(settings, design=SummaryDesign, settings=SummarySettings)
-    build(TrainSummarizer, parts | {"data": str(data), "name": name}, str).run(_progress())
+    with _showing_progress() as progress:
+        build(TrainSummarizer, parts | {"data": str(data), "name": name}, str).run(progress)
     return name
 
 
@@ -210,8 +214,19 @@ def _document(text: str, model: Model, part: str | None) -> Document:
     return case.document()
 
 
-def _progress() -> Progress:
-    return logging_progress(partial(print, file=sys.stderr))
+@contextmanager
+def _showing_progress() -> Iterator[Progress]:
+    """Once the work has taken a second, or is sure to."""
+    with tqdm(delay=1, leave=False, miniters=0, bar_format="{desc} {bar:20}") as bar:
+
+        def show(stage: str, done: int, total: int) -> None:
+            bar.desc, bar.n, bar.total = counted(stage, done, total), done, total
+            if stage == LOADING:
+                bar.delay = 0
+                bar.refresh()
+            bar.update(0)
+
+        yield show
 
 
 def _styled(html: str) -> str:

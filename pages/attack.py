@@ -11,7 +11,8 @@ from mootcourt.services import attacks, models
 from mootcourt.ui import access, tasks
 from mootcourt.ui.attack import show_edits_so_far, show_results
 from mootcourt.ui.attack_form import attack_inputs, describe_recipes
-from mootcourt.ui.inputs import case_input, model_input
+from mootcourt.ui.case_input import case_input
+from mootcourt.ui.model_input import model_input
 from mootcourt.ui.rewording import show_rewording
 from mootcourt.ui.study_form import keep_for_a_study
 
@@ -56,7 +57,7 @@ if document := case_input("Use this case"):
     task = tasks.find("attack", name)
     if task and not task.future.done():
         tasks.follow(task, True, partial(show_edits_so_far, document))
-    elif task and (results := task.future.result()):
+    elif task and (results := task.result()):
         show_results(name, document, results, st.session_state.attack_runs)
         flips = [result for result in results.values() if result.status == "flipped"]
         if flips and actor and st.button("Keep for a study", icon=":material/groups:"):

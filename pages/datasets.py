@@ -13,6 +13,7 @@ from mootcourt.services.data_wording import describe_dataset, describe_rule, omi
 from mootcourt.services.spreadsheets import csv_bytes
 from mootcourt.ui import access, jobs, tasks
 from mootcourt.ui.audit import show_audit
+from mootcourt.ui.files import offer_file
 from mootcourt.ui.import_form import show_new_data
 from mootcourt.ui.literal import literal
 from mootcourt.ui.rule_form import show_rule_form
@@ -27,9 +28,7 @@ def audit(name: str, task: tasks.Task[Audit]) -> Audit:
 
 def show_omissions(description: Description) -> None:
     if rows := omission_rows(description):
-        st.download_button(
-            "Download the list (CSV)", lambda: csv_bytes(rows), "left-out.csv", on_click="ignore"
-        )
+        offer_file("left-out.csv", lambda: csv_bytes(rows), "Download the list (CSV)")
         st.dataframe(rows)
     else:
         st.caption("Every row and every file became a case.")

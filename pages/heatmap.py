@@ -11,9 +11,10 @@ from mootcourt.services import explanations, models
 from mootcourt.services.data_wording import ends_of
 from mootcourt.services.wording import duration
 from mootcourt.ui import access, tasks
+from mootcourt.ui.case_input import case_input
 from mootcourt.ui.heatmap import show_filling, show_heatmap
-from mootcourt.ui.inputs import case_input, model_input
 from mootcourt.ui.literal import literal
+from mootcourt.ui.model_input import model_input
 
 METHODS = {"gradient": "Quick estimate", "deletion": "Exact, word by word"}
 
@@ -57,7 +58,7 @@ def show_exact(name: str, document: Document) -> None:
         tasks.start("exact heatmap", name, partial(explain, name, document, "deletion", passage))
         st.rerun()
     if task:
-        if task.future.result() is None:
+        if task.result() is None:
             st.info("Stopped. The map shows the words that were measured by then.")
         if task.partial:
             show_heatmap(task.partial)

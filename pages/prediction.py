@@ -7,9 +7,10 @@ from core.text.document import Document
 from mootcourt.services import models, predictions
 from mootcourt.services.markup import parts
 from mootcourt.ui import access, tasks
-from mootcourt.ui.inputs import case_input, models_input
+from mootcourt.ui.case_input import case_input
 from mootcourt.ui.literal import literal, show_error
 from mootcourt.ui.many_cases import show_many_cases
+from mootcourt.ui.model_input import models_input
 
 
 def show_model(name: str, document: Document) -> None:
@@ -29,10 +30,6 @@ def show_model(name: str, document: Document) -> None:
 
 access.require_explorer()
 st.title("What would a model decide?", anchor=False)
-st.markdown(
-    "Paste a case to see a model's prediction. **Heatmap** then shows the words that it leaned "
-    "on, and **Attack** how little rewording changes its mind."
-)
 modes = ["One case", "Many cases"]
 mode = st.segmented_control(
     "How many cases", modes, default=modes[0], required=True, label_visibility="collapsed"

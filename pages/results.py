@@ -1,4 +1,4 @@
-"""What a study's raters found."""
+"""What a study's annotators found."""
 
 from functools import partial
 
@@ -7,7 +7,8 @@ import streamlit as st
 from mootcourt.services import studies, study_results, study_wording
 from mootcourt.services.markup import parts
 from mootcourt.ui import access
-from mootcourt.ui.findings import show_disagreement, show_raters, show_rejected
+from mootcourt.ui.files import offer_file
+from mootcourt.ui.findings import show_annotators, show_disagreement, show_rejected
 
 actor = access.require("researcher")
 st.title("How many attacks were fair?", anchor=False)
@@ -15,34 +16,34 @@ if not (known := {study.name: study.id for study in studies.overviews(actor)}):
     st.info("There is no study yet. Make one under Studies.")
     st.stop()
 study_id = known[st.selectbox("Study", known, key="results_of", width=400, persist_state="session")]
-found = study_results.findings(actor, study_id)
+with st.spinner("Counting the ratings"):
+    found = study_results.findings(actor, study_id)
 results = found.results
 st.progress(len(results.verdicts) / len(results.counted), study_wording.describe_progress(results))
 
-rates, disagreements, raters, rejected, export = st.tabs(
-    ["Success rates", "Disagreements", "Raters", "Rejected substitutions", "Export"]
+rates, disagreements, annotators, rejected, export = st.tabs(
+    ["Success rates", "Disagreements", "Annotators", "Rejected substitutions", "Export"]
 )
 with rates:
     st.subheader(study_wording.HEADLINE, anchor=False)
     st.html(parts.table(study_wording.rate_rows(results)))
     st.caption(f"{study_wording.RATES_KEY} {study_wording.describe_rule(results.settings.rule)}")
-    st.subheader("Agreement between raters", anchor=False)
+    st.subheader("Agreement between annotators", anchor=False)
     st.html(parts.table(study_wording.agreement_rows(results)))
     st.caption(study_wording.AGREEMENT_KEY)
     if results.settings.asks_if_altered:
         st.markdown(study_wording.describe_detection(results))
 with disagreements:
     show_disagreement(actor, results)
-with raters:
-    show_raters(study_id, found)
+with annotators:
+    show_annotators(study_id, found)
 with rejected:
     show_rejected(results)
 with export:
     with st.container(horizontal=True):
         for name in study_results.EXPORTS:
-            content = partial(study_results.export, actor, study_id, name)
-            st.download_button(name, content, name, icon=":material/download:", on_click="ignore")
+            offer_file(name, partial(study_results.export, actor, study_id, name))
     st.caption(
-        "The judgments include every revision, and those that do not count. validated.jsonl has "
+        "The ratings include every revision, and those that do not count. validated.jsonl has "
         "the valid examples: give it to a training by the method algorithm-2."
     )

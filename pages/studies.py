@@ -26,11 +26,11 @@ def show_study(study: Overview) -> None:
         if actor.has("admin"):
             with st.popover("Delete", key=f"deleting {study.id}"):
                 st.button(
-                    f"Delete it and its {count(study.judgments, 'judgment')}",
+                    f"Delete it and its {count(study.ratings, 'rating')}",
                     f"delete {study.id}",
                     type="primary",
                     on_click=access.act,
-                    args=(studies.remove, study.id, study.judgments),
+                    args=(studies.remove, study.id, study.ratings),
                 )
 
 
@@ -40,7 +40,7 @@ def offer_trial() -> None:
         return
     if task:
         tasks.forget(TRIAL_SLOT)
-        task.future.result()
+        task.result()
     if studies.TRIAL not in [study.name for study in existing] and st.button(
         "Make a trial study from the sample cases", icon=":material/science:"
     ):

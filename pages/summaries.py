@@ -7,10 +7,11 @@ import streamlit as st
 from core.summaries.report import SUMMARY_REPORT, SummaryReport
 from core.text.document import Document
 from mootcourt.services import summaries, summarizers, summary_wording
+from mootcourt.services.glossary import GLOSSARY
 from mootcourt.services.markup import parts
 from mootcourt.services.summaries import Comparison
 from mootcourt.ui import access, tasks
-from mootcourt.ui.inputs import case_input
+from mootcourt.ui.case_input import case_input
 from mootcourt.ui.literal import literal
 from mootcourt.ui.reports import download_report, report_input
 from mootcourt.ui.summaries import reference_input, show_comparison
@@ -33,6 +34,7 @@ def show_document() -> None:
             summarizers.STARTERS,
             key="summarizers",
             max_selections=4,
+            help=GLOSSARY["SL and RL"],
             persist_state="session",
         )
         count = st.number_input(

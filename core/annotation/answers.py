@@ -1,4 +1,4 @@
-"""What a rater says of one example."""
+"""What an annotator says of one example."""
 
 from typing import Literal
 

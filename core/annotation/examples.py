@@ -16,7 +16,7 @@ from core.errors import MootcourtError
 Attack = tuple[str, AttackResult]
 """With its case's id."""
 
-# An assumption, not a measurement. A study's results give its raters' own times.
+# An assumption, not a measurement. A study's results give its annotators' own times.
 _SECONDS_AN_ITEM, _SECONDS_AN_EDIT = 20, 8
 
 
@@ -67,10 +67,12 @@ class Pool:
         return chance.sample(chosen, len(chosen))
 
     def hours(self, settings: StudySettings) -> float:
-        """Of all raters together."""
+        """Of all annotators together."""
         edits = [len(example.content.edits) for example in self.sample(settings)]
         edits += [1] * min(len(settings.known_items), 3 + len(edits) // settings.check_every)
-        return settings.raters * sum(_SECONDS_AN_ITEM + _SECONDS_AN_EDIT * n for n in edits) / 3600
+        return (
+            settings.annotators * sum(_SECONDS_AN_ITEM + _SECONDS_AN_EDIT * n for n in edits) / 3600
+        )
 
 
 def pool_of(

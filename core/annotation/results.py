@@ -1,4 +1,4 @@
-"""What a study's ratings add up to. Only examples that have all their raters count."""
+"""What a study's ratings add up to. Only examples that have all their annotators count."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator
@@ -19,7 +19,7 @@ HASTY_SECONDS = 3
 class Rating(NamedTuple):
     item: int
     kind: str
-    rater: int
+    annotator: int
     answer: Answer
     seconds: float
     shows_altered: bool
@@ -50,14 +50,14 @@ class Validated(NamedTuple):
 
 
 class Quality(NamedTuple):
-    rater: int
+    annotator: int
     examples: int
     checks: int
     checks_right: int
     median_seconds: float | None
     hasty: int
     agreement: float | None
-    """The share of the other counted verdicts on the same examples that are like this rater's."""
+    """The share of the other counted verdicts on the same examples that are like theirs."""
 
 
 class Substitution(NamedTuple):
@@ -83,7 +83,7 @@ class Results:
             item: [] for item, content in self.contents.items() if content.stratum is not None
         }
         for rating in self.ratings:
-            if rating.item in found and rating.rater not in self.excluded:
+            if rating.item in found and rating.annotator not in self.excluded:
                 found[rating.item].append(rating)
         return found
 
@@ -94,12 +94,12 @@ class Results:
 
     @cached_property
     def verdicts(self) -> dict[int, bool | None]:
-        """Of each example that has all its raters. None is a tie that awaits adjudication."""
+        """Of each example that has all its annotators. None is a tie that awaits adjudication."""
         rule = self.settings.rule
         return {
             item: self.adjudicated.get(item, rule.verdict(self._passes[item], len(own)))
             for item, own in self.counted.items()
-            if len(own) >= self.settings.raters
+            if len(own) >= self.settings.annotators
         }
 
     def disputed(self) -> list[int]:
@@ -146,13 +146,13 @@ class Results:
         return product_of_shares((sum(calls), len(calls)))
 
     def quality(self) -> Iterator[Quality]:
-        by_rater, passes = defaultdict(list), self.settings.rule.passes
+        by_annotator, passes = defaultdict(list), self.settings.rule.passes
         for rating in self.ratings:
-            by_rater[rating.rater].append(rating)
-        for rater, own in by_rater.items():
+            by_annotator[rating.annotator].append(rating)
+        for annotator, own in by_annotator.items():
             examples, alike, others = [r for r in own if r.kind == "example"], 0, 0
             for rating in examples:
-                is_counted, total = rater not in self.excluded, len(self.counted[rating.item])
+                is_counted, total = annotator not in self.excluded, len(self.counted[rating.item])
                 passed = self._passes[rating.item]
                 alike += (passed if passes(rating.answer) else total - passed) - is_counted
                 others += total - is_counted
@@ -163,7 +163,7 @@ class Results:
             ]
             seconds = [rating.seconds for rating in examples]
             yield Quality(
-                rater,
+                annotator,
                 len(examples),
                 len(checks),
                 sum(checks),

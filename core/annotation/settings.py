@@ -37,7 +37,9 @@ class ValidityRule(BaseModel, frozen=True, extra="forbid"):
     needs_grammar: bool = Field(True, description="It must be grammatical.")
     unsure_passes: bool = Field(False, description="“Unsure” of the legal effect passes too.")
     flags_fail: bool = Field(True, description="One flagged edit fails it.")
-    passed_by: Literal["most", "all"] = Field("most", description="The raters who must pass it.")
+    passed_by: Literal["most", "all"] = Field(
+        "most", description="The annotators who must pass it."
+    )
 
     def passes(self, answer: Answer) -> bool:
         return (
@@ -47,11 +49,11 @@ class ValidityRule(BaseModel, frozen=True, extra="forbid"):
             and not (self.flags_fail and answer.flagged)
         )
 
-    def verdict(self, passes: int, raters: int) -> bool | None:
+    def verdict(self, passes: int, annotators: int) -> bool | None:
         """None for a tie."""
         if self.passed_by == "all":
-            return passes == raters
-        return None if 2 * passes == raters else 2 * passes > raters
+            return passes == annotators
+        return None if 2 * passes == annotators else 2 * passes > annotators
 
 
 class StudySettings(BaseModel, frozen=True, extra="forbid"):
@@ -59,7 +61,7 @@ class StudySettings(BaseModel, frozen=True, extra="forbid"):
         "Some words of a case have been replaced. Read each edit in its context, and judge the "
         "edited text as a whole against the original. One bad edit is enough to spoil it.",
         max_length=10_000,
-        description="What raters read first.",
+        description="What annotators read first.",
     )
     legal_question: str = Field(
         "Would a lawyer see any change in the facts, rights or duties?",
@@ -68,7 +70,7 @@ class StudySettings(BaseModel, frozen=True, extra="forbid"):
         description="The legal question, to which “yes” means that the legal effect changed.",
     )
     examples: int = Field(100, ge=1, le=100_000, description="The most examples to sample.")
-    raters: int = Field(3, ge=1, le=50, description="Raters for each example.")
+    annotators: int = Field(3, ge=1, le=50, description="Annotators for each example.")
     seed: int = Field(0, ge=0, lt=2**32, description="Fixes the sample.")
     check_every: int = Field(
         8, ge=2, description="One known-answer check in about this many items."

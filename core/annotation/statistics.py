@@ -1,4 +1,4 @@
-"""Agreement between raters, and a success rate that only valid examples count towards."""
+"""Agreement between annotators, and a success rate that only valid examples count towards."""
 
 from collections.abc import Hashable, Iterable, Sequence
 from typing import Literal

@@ -51,7 +51,7 @@ class ProtectedWordGuard(Constraint):
 
 @dataclass(frozen=True)
 class RefusedSwapGuard(Constraint):
-    """Swaps that a user's raters have rejected, in lower case."""
+    """Swaps that a user's annotators have rejected, in lower case."""
 
     swaps: set[tuple[str, str]]
 

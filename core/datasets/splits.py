@@ -8,7 +8,6 @@ from collections.abc import Hashable, Sequence
 from dataclasses import replace
 
 from dateutil import parser
-from scipy.cluster.hierarchy import DisjointSet
 
 from core.datasets.cases import SPLITS, Case
 from core.datasets.settings import SplitSettings
@@ -27,6 +26,8 @@ def split_by_chance(
     labels: Sequence[str], ties: Sequence[Sequence[Hashable]], settings: SplitSettings
 ) -> list[str]:
     """Each split gets its share of each label. Cases that have a tie in common stay together."""
+    from scipy.cluster.hierarchy import DisjointSet  # Slow, and reading a table does without it.
+
     tied, first_with = DisjointSet(range(len(labels))), dict[Hashable, int]()
     for case, its_ties in enumerate(ties):
         for tie in its_ties:

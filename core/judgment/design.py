@@ -1,5 +1,6 @@
 """The shape of a neural classifier: its encoder and which tokens it reads."""
 
+import re
 from pathlib import Path
 from typing import Literal, Self
 
@@ -15,6 +16,8 @@ ENCODER_PRESETS = {
     "minilm-l3": "sentence-transformers/paraphrase-MiniLM-L3-v2",
 }
 ENCODER_HELP = f"{', '.join(ENCODER_PRESETS)}, a Hugging Face name or a local folder."
+HUB_NAME = re.compile(r"\w[\w.-]{0,95}(?:/\w[\w.-]{0,95})?", re.ASCII)
+"""As a path, such a name cannot leave the folder that it starts from."""
 
 
 def resolve_encoder(encoder: str) -> str:

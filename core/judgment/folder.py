@@ -17,7 +17,7 @@ from core.judgment.card import Card
 from core.judgment.linear import LinearClassifier, TfIdf
 from core.judgment.protocol import Classifier
 from core.judgment.tokens import Tokenizer
-from core.progress import Progress, ignore_progress
+from core.progress import LOADING, Progress, ignore_progress
 from core.text.normalise import normalise
 
 CARD = "card.json"
@@ -81,7 +81,7 @@ def _load_neural(card: Card, weights: dict[str, NDArray[Any]], progress: Progres
     from core.judgment.hub import pretrained_folder
 
     encoder = pretrained_folder(card.design.encoder, card.encoder_revision, progress)
-    progress("Loading the model", 0, 1)
+    progress(LOADING, 0, 1)
     # Imported here: PyTorch takes seconds, and cards and linear models do without it.
     from core.judgment.hardware import choose_device
     from core.judgment.network import Network

@@ -1,8 +1,17 @@
 """Where models run."""
 
+import ctypes
+import platform
+
 import torch
 
 from core.errors import MootcourtError
+
+# glibc would return each pass's tensors to the system, and a sixth of the time would go on getting
+# them back. These are its M_MMAP_THRESHOLD and M_TRIM_THRESHOLD.
+if platform.libc_ver()[0] == "glibc":
+    for option, megabytes in [(-3, 31), (-1, 128)]:
+        ctypes.CDLL(None).mallopt(option, megabytes * 2**20)
 
 
 def choose_device(name: str = "auto") -> torch.device:

@@ -2,6 +2,7 @@
 
 import contextlib
 import io
+import math
 from pathlib import Path
 from typing import Any
 
@@ -70,6 +71,7 @@ def _reporting_bar(source: str, progress: Progress) -> type:
         def update(self, n: float = 1) -> None:
             super().update(n)
             if self.unit == "B" and self.total and self.n:
-                progress(f"Downloading {source}, once", int(self.n), int(self.total))
+                megabytes = int(self.n / 1e6), math.ceil(self.total / 1e6)
+                progress(f"Downloading {source} once, in MB", *megabytes)
 
     return ReportingBar

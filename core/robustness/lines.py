@@ -39,7 +39,8 @@ class Answers:
     edits: Labels | None = None
     """Those of each fresh attack."""
     replayed: Labels | None = None
-    black_box: Labels | None = None
+    black_box: Mask | None = None
+    """For some cases that held, whether an attack without gradients flipped them."""
 
 
 def lines_for(cases: Exam, runs: Sequence[Answers], max_edits: int) -> Iterator[Line]:
@@ -73,7 +74,7 @@ def lines_for(cases: Exam, runs: Sequence[Answers], max_edits: int) -> Iterator[
                 fresh=_score(cases, mask, _stack(seeds, "fresh"), _stack(natural, "fresh")),
                 replayed=_score(cases, mask, _stack(seeds, "replayed"), _stack(natural, "fresh")),
                 curve=_curve(cases.truth, mask, seeds, max_edits),
-                black_box=_black_box(cases.truth, seeds) if subset == ALL_CASES else None,
+                black_box=_black_box(seeds) if subset == ALL_CASES else None,
             )
 
 
@@ -139,15 +140,6 @@ def _curve(truth: Labels, mask: Mask, runs: Sequence[Answers], max_edits: int) -
     ]
 
 
-def _black_box(truth: Labels, runs: Sequence[Answers]) -> BlackBoxCheck | None:
-    black_box, fresh = _stack(runs, "black_box"), _stack(runs, "fresh")
-    if black_box is None or fresh is None:
-        return None
-    count = black_box.shape[1]
-    guided, blind = fresh[:, :count] == truth[:count], black_box == truth[:count]
-    return BlackBoxCheck(
-        attacks=blind.size,
-        survived_guided=guided.sum(),
-        survived_black_box=blind.sum(),
-        survived_both=(guided & blind).sum(),
-    )
+def _black_box(runs: Sequence[Answers]) -> BlackBoxCheck | None:
+    flips = [flip for run in runs if run.black_box is not None for flip in run.black_box]
+    return BlackBoxCheck(attacks=len(flips), flipped=sum(flips)) if flips else None

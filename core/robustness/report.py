@@ -23,16 +23,10 @@ class Score(BaseModel, frozen=True):
 
 
 class BlackBoxCheck(BaseModel, frozen=True):
-    """Of the attacks on the same cases, how many the model survived. Seeds count separately."""
+    """A second attack, without gradients, on cases that held. Seeds count separately."""
 
     attacks: int
-    survived_guided: int
-    survived_black_box: int
-    survived_both: int
-
-    @property
-    def hides_gradients(self) -> bool:
-        return self.survived_black_box < self.survived_guided
+    flipped: int
 
 
 class Line(BaseModel, frozen=True):

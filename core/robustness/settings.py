@@ -21,7 +21,10 @@ class ReportSettings(BaseModel, frozen=True, extra="forbid"):
     seeds: tuple[int, ...] = Field((0,), description="Each model is trained once with each seed.")
     cases: int = Field(300, ge=1, description="Test cases that are attacked.")
     black_box_cases: int = Field(
-        20, ge=0, description="Of those, how many are also attacked without gradients."
+        20,
+        ge=0,
+        description="Of those that a hardened model holds, the shortest that are attacked again "
+        "without gradients.",
     )
     max_edits: int = Field(50, ge=1, description="The most words that an attack may change.")
 

@@ -1,5 +1,6 @@
 """The `mootcourt` command. Commands import what they need when run, so that help is quick."""
 
+import gc
 import io
 import sys
 
@@ -49,6 +50,7 @@ for group in (train, report, data, models, jobs, users, study):
 
 
 def main() -> None:
+    gc.set_threshold(100_000)  # At the usual 700, collections slow PyTorch's import by a second.
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")  # Not every terminal can show every case.
     try:

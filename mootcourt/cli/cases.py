@@ -29,7 +29,8 @@ Answers = Callable[["Model", Sequence[Case], Progress], Iterator[Answer | Mootco
 def read_all(files: Sequence[Path]) -> list[Case]:
     from mootcourt.services import datasets
 
-    return datasets.cases_in(files)
+    with showing_progress() as progress:
+        return datasets.cases_in(files, progress)
 
 
 def choose_split(cases: Sequence[Case], split: str | None) -> list[Case]:

@@ -32,8 +32,8 @@ def explain(
     from mootcourt.services.models import Model
 
     def answer(model: Model, case: Case, progress: Progress) -> Answer:
-        document, chosen = case.document(), method or explanations.quickest_method(model.card)
-        *_, found = explanations.explain(model, document, chosen, progress=progress)
+        document = case.document()
+        *_, found = explanations.explain(model, document, method, progress=progress)
         scored = zip(document.words, found.scores.tolist(), strict=True)
         scores = {span: score for span, score in scored if not math.isnan(score)}
         words = [span._asdict() | {"score": scores.get(span)} for span in Document(case.text).words]
@@ -43,12 +43,12 @@ def explain(
         )
         return Answer(
             {
-                "method": chosen,
+                "method": found.method,
                 "label": found.label,
                 "label_name": found.label_name,
                 "words": words,
             },
-            f"words for (+) and against (-) “{found.label_name}”, by {chosen}{strongest}",
+            f"words for (+) and against (-) “{found.label_name}”, by {found.method}{strongest}",
         )
 
     answer_each(read_all([file]), model_name, part, as_json, one_by_one(answer))

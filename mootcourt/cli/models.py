@@ -94,17 +94,23 @@ def delete(name: Name, yes: Yes = False) -> None:
 
 
 @app.command()
-def download() -> None:
+def download(
+    papers: Annotated[
+        bool, typer.Option("--papers", help="Also the papers' encoders and translation models.")
+    ] = False,
+) -> None:
     """Fetch every pretrained model that the defaults use, so that they then work offline."""
     from core.judgment.hub import pretrained_folder
     from mootcourt.services.downloads import pretrained_models
 
-    missing = 0
+    missing, fetched = 0, set[str]()
     with showing_progress() as progress:
-        for source, revision in pretrained_models():
+        for source, revision in pretrained_models(papers):
             try:
                 pretrained_folder(source, revision, progress)
-                say(f"{source} is on this machine.")
+                if source not in fetched:
+                    say(f"{source} is on this machine.")
+                fetched.add(source)
             except MootcourtError as error:
                 complain(str(error))
                 missing += 1

@@ -7,9 +7,6 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
-from rich import progress as bars
-from rich.console import Console
-
 from core.errors import MootcourtError
 from core.progress import Progress, logging_progress
 from core.text.files import replacing
@@ -56,6 +53,9 @@ def showing_progress() -> Iterator[Progress]:
     if not sys.stderr.isatty():
         yield logging_progress(complain)
         return
+    from rich import progress as bars
+    from rich.console import Console
+
     with bars.Progress(
         bars.TextColumn("{task.description}", markup=False),
         bars.BarColumn(),

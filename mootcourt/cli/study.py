@@ -55,7 +55,7 @@ def list_studies() -> None:
 
 @app.command()
 def results(name: Name) -> None:
-    """Print the validated success rates, the agreement and each rater's quality."""
+    """Print the validated success rates, the agreement and each annotator's quality."""
     from mootcourt.services import studies, study_results, study_wording
 
     found = study_results.findings(COMMAND_LINE, studies.find(COMMAND_LINE, name).id)
@@ -63,7 +63,7 @@ def results(name: Name) -> None:
     for rows in (
         study_wording.rate_rows(found.results),
         study_wording.agreement_rows(found.results),
-        study_wording.rater_rows(found),
+        study_wording.annotator_rows(found),
         study_wording.rejected_rows(found.results),
     ):
         if rows:
@@ -82,12 +82,12 @@ def export(
         bool, typer.Option("--validated", help="The valid examples, for training, as .jsonl.")
     ] = False,
 ) -> None:
-    """Save every judgment."""
+    """Save every rating."""
     from mootcourt.services import studies, study_results
 
-    which = ("validated" if validated else "judgments") + file.suffix.lower()
+    which = ("validated" if validated else "ratings") + file.suffix.lower()
     if which not in study_results.EXPORTS:
-        raise MootcourtError("Judgments are .csv, .jsonl or .xlsx; validated examples are .jsonl.")
+        raise MootcourtError("Ratings are .csv, .jsonl or .xlsx; validated examples are .jsonl.")
     write_new(file, study_results.export(COMMAND_LINE, studies.find(COMMAND_LINE, name).id, which))
 
 
@@ -95,7 +95,7 @@ def export(
 def close(
     name: Name, reopen: Annotated[bool, typer.Option("--reopen", help="Open it again.")] = False
 ) -> None:
-    """Take no more judgments."""
+    """Take no more ratings."""
     from mootcourt.services import studies
 
     studies.set_open(COMMAND_LINE, studies.find(COMMAND_LINE, name).id, reopen)
@@ -103,9 +103,9 @@ def close(
 
 @app.command()
 def delete(name: Name, yes: Yes = False) -> None:
-    """Delete a study, with its judgments."""
+    """Delete a study, with its ratings."""
     from mootcourt.services import studies
 
     study = studies.find(COMMAND_LINE, name)
-    if yes or typer.confirm(f"Delete the study and its {study.judgments:,} judgments?", abort=True):
-        studies.remove(COMMAND_LINE, study.id, study.judgments)
+    if yes or typer.confirm(f"Delete the study and its {study.ratings:,} ratings?", abort=True):
+        studies.remove(COMMAND_LINE, study.id, study.ratings)

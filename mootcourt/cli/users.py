@@ -71,7 +71,7 @@ def change(
         bool | None, typer.Option("--activate/--deactivate", help="Whether it can be signed in to.")
     ] = None,
 ) -> None:
-    """Change a role, or deactivate an account. Its judgments stay."""
+    """Change a role, or deactivate an account. Its ratings stay."""
     from mootcourt.services import accounts
 
     accounts.change(COMMAND_LINE, name, role, active)

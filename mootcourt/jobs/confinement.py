@@ -1,17 +1,15 @@
 """Work from a page may name only what is in the home folder, or a model on the hub."""
 
-import re
 from collections.abc import Iterator
 
 from core.errors import MootcourtError
+from core.judgment.design import HUB_NAME
 from mootcourt.jobs.kinds import Work
 from mootcourt.services import models, shelves, summarizers
 
 _PATHS = {"output", "directory", "examples", "corpus", "replace", "part"}
 _MODELS = {"model", "models", "start_from"}
 _PRETRAINED = {"encoder", "encoders", "reward_encoder", "language_model", "to_french", "to_english"}
-# A job runs in the home folder's encoders/, so a name that is also a folder stays inside that.
-_PRETRAINED_NAME = re.compile(r"\w[\w.-]{0,95}(?:/\w[\w.-]{0,95})?", re.ASCII)
 
 
 def confine(work: Work) -> None:
@@ -22,7 +20,8 @@ def confine(work: Work) -> None:
             shelves.find("data set", str(value))
         if field in _MODELS and value not in (*models.model_folders(), *summarizers.names()):
             raise MootcourtError(f"There is no model “{value}”.")
-        if field in _PRETRAINED and not _PRETRAINED_NAME.fullmatch(str(value)):
+        # A job runs in the home folder's encoders/, so a name that is also a folder stays in that.
+        if field in _PRETRAINED and not HUB_NAME.fullmatch(str(value)):
             raise MootcourtError(
                 f"“{value}” is not the name of a Hugging Face model, or of a folder in the home "
                 "folder's encoders/."

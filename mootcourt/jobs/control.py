@@ -85,14 +85,15 @@ def launch(actor: Actor, work: Work, files: Sequence[File] = ()) -> int:
     return job.id
 
 
-def listed(actor: Actor, most: int | None = 100) -> list[JobView]:
-    """The newest first."""
+def listed(actor: Actor, ended: int | None) -> list[JobView]:
+    """The newest first: every active one, and up to so many that have `ended`."""
     actor = require(actor, "researcher")
     records.mark_the_silent()
     query = select(Job).filter_by(parent_id=None).options(selectinload(Job.owner))
     with reading() as session:
-        found = session.scalars(query.order_by(Job.id.desc()).limit(most)).all()
-        return [_view(session, actor, job) for job in found]
+        past = query.where(Job.state.not_in(ACTIVE)).order_by(Job.id.desc()).limit(ended)
+        found = [*session.scalars(query.where(Job.state.in_(ACTIVE))), *session.scalars(past)]
+        return [_view(session, actor, job) for job in sorted(found, key=lambda job: -job.id)]
 
 
 def view(actor: Actor, job_id: int) -> JobView:
@@ -159,11 +160,7 @@ def remove(actor: Actor, job_id: int) -> None:
 
 
 def active(actor: Actor) -> list[JobView]:
-    actor = require(actor, "researcher")
-    records.mark_the_silent()
-    query = select(Job).where(Job.parent_id.is_(None), Job.state.in_(ACTIVE))
-    with reading() as session:
-        return [_view(session, actor, job) for job in session.scalars(query).all()]
+    return listed(actor, ended=0)
 
 
 def _check_unclaimed(actor: Actor, work: Work) -> None:

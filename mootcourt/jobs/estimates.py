@@ -114,6 +114,5 @@ def _robustness(work: kinds.ReportRobustness, size: _Size) -> float:
         designs.append(design)
     cases = min(settings.cases, size.counts["test"])
     blind = min(cases, settings.black_box_cases)
-    return seconds + sum(
-        size.attacks(d, "guided", cases) + size.attacks(d, "paper", blind) for d in designs
-    )
+    checks = size.attacks(designs[-1], "paper", blind * (len(designs) - 1) / 2)
+    return seconds + checks + sum(size.attacks(design, "guided", cases) for design in designs)

@@ -31,8 +31,8 @@ def consequences(actor: Actor, kind: str, name: str) -> Iterator[str]:
     for study in studies.overviews(actor):
         is_source = kind == "campaign" and name in study.origin.sources
         if is_source or any(stratum.model in as_model for stratum in study.origin.strata):
-            judgments = count(study.judgments, "judgment")
-            yield f"The study “{study.name}” keeps its examples and {judgments}."
+            ratings = count(study.ratings, "rating")
+            yield f"The study “{study.name}” keeps its examples and {ratings}."
 
 
 def remove(actor: Actor, kind: str, name: str) -> None:

@@ -1,4 +1,4 @@
-"""People and their roles. An account is deactivated, never deleted, so its judgments stay."""
+"""People and their roles. An account is deactivated, never deleted, so its ratings stay."""
 
 from dataclasses import dataclass
 

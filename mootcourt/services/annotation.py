@@ -1,4 +1,4 @@
-"""A rater's own work. Nothing here tells of models, recipes, predictions or others' answers."""
+"""An annotator's own work. Nothing here tells of models, recipes or others' answers."""
 
 import random
 import time
@@ -14,7 +14,7 @@ from core.attacks.result import ReportedEdit
 from core.errors import MootcourtError
 from core.text.edits import Span, apply_edits
 from db import assignments
-from db.tables import Assignment, Exclusion, ItemText, Judgment, Study
+from db.tables import Assignment, Exclusion, ItemText, RatingRevision, Study
 from mootcourt.services.database import reading, writing
 from mootcourt.services.roles import Actor, NotAllowed, require
 from mootcourt.services.studies import locked
@@ -22,7 +22,7 @@ from mootcourt.services.wording import context
 
 HELD_SECONDS = 30 * 60
 
-# Drawn from only the first open items, raters each get their own order and yet finish the same
+# Drawn from only the first open items, annotators each get their own order and yet finish the same
 # examples early. A study's items are stored shuffled.
 _DRAWN_FROM = 25
 _UNMARKED_CHARACTERS = 160
@@ -56,7 +56,7 @@ class Standing:
 
 
 def open_studies(actor: Actor) -> list[Invitation]:
-    is_out = select(Exclusion.study_id).filter_by(user_id=_rater(actor))
+    is_out = select(Exclusion.study_id).filter_by(user_id=_annotator(actor))
     query = select(Study).where(Study.is_open, Study.id.not_in(is_out)).order_by(Study.id)
     with reading() as session:
         return [
@@ -66,19 +66,19 @@ def open_studies(actor: Actor) -> list[Invitation]:
 
 
 def next_task(actor: Actor, study_id: int) -> Task | None:
-    """The one that the rater holds, or else a new one."""
-    rater, now = _rater(actor), time.time()
+    """The one that the annotator holds, or else a new one."""
+    annotator, now = _annotator(actor), time.time()
     with writing() as session:
-        study = _for_rating(session, study_id, rater)
+        study = _for_rating(session, study_id, annotator)
         assignments.release_abandoned(session, study_id, now - HELD_SECONDS)
-        held = session.scalar(assignments.of_rater(study_id, rater, "held").limit(1))
-        if not held and (drawn := _draw(session, study, rater)):
+        held = session.scalar(assignments.of_annotator(study_id, annotator, "held").limit(1))
+        if not held and (drawn := _draw(session, study, annotator)):
             item, kind = drawn
-            held = session.scalar(select(Assignment).filter_by(item_id=item, user_id=rater))
+            held = session.scalar(select(Assignment).filter_by(item_id=item, user_id=annotator))
             held = held or Assignment(
                 item_id=item,
                 study_id=study_id,
-                user_id=rater,
+                user_id=annotator,
                 kind=kind,
                 shows_altered=_chance.random() < 0.5,
             )
@@ -89,20 +89,20 @@ def next_task(actor: Actor, study_id: int) -> Task | None:
 
 
 def earlier_task(actor: Actor, study_id: int, steps_back: int) -> Task | None:
-    query = assignments.of_rater(study_id, _rater(actor), "done")
-    query = query.order_by(Assignment.judged_at.desc(), Assignment.id.desc())
+    query = assignments.of_annotator(study_id, _annotator(actor), "done")
+    query = query.order_by(Assignment.rated_at.desc(), Assignment.id.desc())
     with reading() as session:
         found = session.scalar(query.offset(steps_back - 1).limit(1))
         return _as_task(session, session.get_one(Study, study_id), found) if found else None
 
 
 def standing(actor: Actor, study_id: int) -> Standing:
-    rater = _rater(actor)
+    annotator = _annotator(actor)
     left = select(func.count()).select_from(
-        assignments.open_items(study_id, rater, "example").subquery()
+        assignments.open_items(study_id, annotator, "example").subquery()
     )
     with reading() as session:
-        own, waiting = assignments.counts(session, study_id, rater), session.scalar(left) or 0
+        own, waiting = assignments.counts(session, study_id, annotator), session.scalar(left) or 0
     # Checks are counted with the examples, or the count would give them away.
     total = {state: sum(n for key, n in own.items() if key[1] == state) for _, state in own}
     return Standing(total.get("done", 0), waiting + total.get("held", 0), total.get("skipped", 0))
@@ -110,19 +110,19 @@ def standing(actor: Actor, study_id: int) -> Standing:
 
 def call_altered(actor: Actor, task_id: int, is_altered: bool) -> None:
     """It cannot be corrected, as the edits are shown next."""
-    rater = _rater(actor)
+    annotator = _annotator(actor)
     with writing() as session:
-        _, assignment = _own(session, task_id, rater)
+        _, assignment = _own(session, task_id, annotator)
         if assignment.called_altered is None:
             assignment.called_altered = is_altered
 
 
 def submit(actor: Actor, task_id: int, answer: Answer) -> str | None:
     """On disk when it returns. The same answer again adds nothing. Practice gets feedback."""
-    rater, now = _rater(actor), time.time()
+    annotator, now = _annotator(actor), time.time()
     answer = answer.model_copy(update={"flagged": tuple(sorted(set(answer.flagged)))})
     with writing() as session:
-        study, assignment = _own(session, task_id, rater)
+        study, assignment = _own(session, task_id, annotator)
         content, stored = Content(**assignment.item.content), answer.model_dump(mode="json")
         if not set(answer.flagged) <= set(range(len(content.edits))):
             raise MootcourtError("A flagged edit is not one of this item's.")
@@ -133,12 +133,12 @@ def submit(actor: Actor, task_id: int, answer: Answer) -> str | None:
                 raise MootcourtError("That item was left for so long that others have rated it.")
             assignments.change_places(session, [assignment.item_id], -1)
         if assignment.state != "done":
-            assignment.state, assignment.judged_at = "done", now
+            assignment.state, assignment.rated_at = "done", now
             assignment.seconds = now - assignment.served_at
         if stored != assignments.current_answer(session, assignment):
             assignment.revision += 1
             session.add(
-                Judgment(assignment_id=task_id, revision=assignment.revision, answer=stored)
+                RatingRevision(assignment_id=task_id, revision=assignment.revision, answer=stored)
             )
     if assignment.kind != "practice":
         return None
@@ -149,9 +149,9 @@ def submit(actor: Actor, task_id: int, answer: Answer) -> str | None:
 
 
 def skip(actor: Actor, task_id: int) -> None:
-    rater = _rater(actor)
+    annotator = _annotator(actor)
     with writing() as session:
-        _, assignment = _own(session, task_id, rater)
+        _, assignment = _own(session, task_id, annotator)
         if assignment.state == "held":
             assignments.release(session, assignment, "skipped")
         elif assignment.state == "lapsed":
@@ -159,45 +159,45 @@ def skip(actor: Actor, task_id: int) -> None:
 
 
 def return_to_skipped(actor: Actor, study_id: int) -> None:
-    rater = _rater(actor)
-    skipped = update(Assignment).filter_by(study_id=study_id, user_id=rater, state="skipped")
+    annotator = _annotator(actor)
+    skipped = update(Assignment).filter_by(study_id=study_id, user_id=annotator, state="skipped")
     with writing() as session:
-        _for_rating(session, study_id, rater)
+        _for_rating(session, study_id, annotator)
         session.execute(skipped.values(state="lapsed"))
 
 
-def _rater(actor: Actor) -> int:
-    if (rater := require(actor, "annotator").id) is None:
-        raise NotAllowed("Judgments are made by people with accounts.")
-    return rater
+def _annotator(actor: Actor) -> int:
+    if (annotator := require(actor, "annotator").id) is None:
+        raise NotAllowed("Ratings are made by people with accounts.")
+    return annotator
 
 
-def _for_rating(session: Session, study_id: int, rater: int) -> Study:
+def _for_rating(session: Session, study_id: int, annotator: int) -> Study:
     study = locked(session, study_id)
-    exclusion = session.get(Exclusion, (study_id, rater))
+    exclusion = session.get(Exclusion, (study_id, annotator))
     if exclusion or not study.is_open:
-        raise MootcourtError("This study takes no more judgments.")
+        raise MootcourtError("This study takes no more ratings.")
     return study
 
 
-def _own(session: Session, task_id: int, rater: int) -> tuple[Study, Assignment]:
+def _own(session: Session, task_id: int, annotator: int) -> tuple[Study, Assignment]:
     """Read only once the study is locked, so that it cannot be stale."""
-    study_id = session.scalar(select(Assignment.study_id).filter_by(id=task_id, user_id=rater))
+    study_id = session.scalar(select(Assignment.study_id).filter_by(id=task_id, user_id=annotator))
     if study_id is None:
         raise NotAllowed("That item is not yours.")
-    return _for_rating(session, study_id, rater), session.get_one(Assignment, task_id)
+    return _for_rating(session, study_id, annotator), session.get_one(Assignment, task_id)
 
 
-def _draw(session: Session, study: Study, rater: int) -> tuple[int, str] | None:
+def _draw(session: Session, study: Study, annotator: int) -> tuple[int, str] | None:
     def first(kind: str) -> list[int]:
-        query = assignments.open_items(study.id, rater, kind)
+        query = assignments.open_items(study.id, annotator, kind)
         return list(session.scalars(query.order_by(*query.selected_columns).limit(_DRAWN_FROM)))
 
     if practice := first("practice"):
         return practice[0], "practice"
     if not (examples := first("example")):
         return None
-    own, every = assignments.counts(session, study.id, rater), study.settings["check_every"]
+    own, every = assignments.counts(session, study.id, annotator), study.settings["check_every"]
     checks = own["check", "done"] + own["check", "skipped"]
     # One in each stretch of `every` items, at any place in it with equal chance.
     room = (checks + 1) * (every - 1) - own["example", "done"]

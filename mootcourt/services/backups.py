@@ -1,7 +1,6 @@
 """The home folder and its database as one ZIP file, made while the server runs."""
 
 import contextlib
-import json
 import shutil
 import tempfile
 import zipfile
@@ -13,7 +12,7 @@ from core.text.files import replacing
 from core.versioned import Versioned
 from db import schema
 from db.engine import connect
-from mootcourt.services import database
+from mootcourt.services import catalogue, database
 from mootcourt.services.database import DATABASE
 from mootcourt.services.home import Environment, home
 from mootcourt.services.roles import Actor, require
@@ -87,9 +86,7 @@ def _is_kept(path: Path) -> bool:
 
 def _follow_encoders(unpacked: Path, earlier: Path) -> None:
     """A card names a local encoder by its path, and those in the home folder have just moved."""
-    for card in unpacked.glob("**/models/*/*.json"):
-        fields = json.loads(card.read_bytes())
-        encoder = Path(fields.get("design", {}).get("encoder", ""))
-        if encoder.is_relative_to(earlier):
-            fields["design"]["encoder"] = str(home() / encoder.relative_to(earlier))
-            card.write_text(json.dumps(fields, indent=2) + "\n", encoding="utf-8")
+    for card in catalogue.card_files(unpacked):
+        if (encoder := Path(catalogue.encoder_in(card))).is_relative_to(earlier):
+            moved = home() / encoder.relative_to(earlier)
+            card.write_text(catalogue.with_encoder(card, str(moved)), encoding="utf-8")

@@ -3,7 +3,7 @@
 from core.attacks.recipes import Recipe
 from core.estimate import Estimate
 from mootcourt.services.campaigns import CampaignSummary
-from mootcourt.services.wording import count
+from mootcourt.services.wording import STATUS_NAMES, count
 
 _EDITS_SHOWN = (0, 1, 2, 5, 10, 20, 50, 100)
 
@@ -18,10 +18,7 @@ def tables(summary: CampaignSummary) -> list[list[dict[str, str]]]:
     limit = summary.settings.max_edits
     for group in summary.groups:
         name = {"Cases": f"{group.group} ({group.cases:,})"}
-        statuses = {
-            status: str(group.statuses.get(status, 0))
-            for status in ("flipped", "held", "out_of_budget", "already_wrong")
-        }
+        statuses = {name: str(group.statuses.get(s, 0)) for s, name in STATUS_NAMES.items()}
         outcomes.append(name | statuses | {"Success rate": _shown(group.success_rate)})
         costs.append(
             name
@@ -56,12 +53,12 @@ def notes(summary: CampaignSummary, many: bool) -> list[str]:
     found = []
     if many and summary.groups:
         found.append(
-            "Ranges are 95%. held means only that this search failed; "
-            "out_of_budget never counts as robust."
+            "Ranges are 95%. Held means only that this search failed; "
+            "an unfinished attack never counts as robust."
         )
     recipe = summary.settings.resolve()
     if many and isinstance(recipe, Recipe) and recipe.guard:
-        found.append("The legal guard allows few edits; compare with --no-guard.")
+        found.append("The legal guard allows few edits; compare with the guard off.")
     if many and summary.unusable:
         found.append(f"Left out as unusable: {count(summary.unusable, 'row')}.")
     if summary.seen_in_training:

@@ -1,5 +1,6 @@
 """Models of both kinds."""
 
+import json
 import shutil
 import time
 from collections.abc import Sequence
@@ -63,10 +64,25 @@ def comparison(names: Sequence[str]) -> list[list[dict[str, str]]]:
     ]
 
 
+def card_files(root: Path) -> list[Path]:
+    """Of every model in a home folder, those of reports too."""
+    return [file for name in (CARD, SUMMARY_CARD) for file in root.glob(f"**/models/*/{name}")]
+
+
+def encoder_in(card: Path) -> str:
+    return str(json.loads(card.read_bytes())["design"]["encoder"])
+
+
+def with_encoder(card: Path, encoder: str) -> str:
+    """A card's text, for when its encoder's folder moves."""
+    fields = json.loads(card.read_bytes())
+    fields["design"]["encoder"] = encoder
+    return json.dumps(fields, indent=2) + "\n"
+
+
 def drop_unused_encoders() -> None:
     """Those that came with imported models that are gone. A new one may still be being imported."""
-    stored = [*home().glob(f"**/models/*/{CARD}"), *home().glob(f"**/models/*/{SUMMARY_CARD}")]
-    named = b"".join(file.read_bytes() for file in stored)
+    named = b"".join(file.read_bytes() for file in card_files(home()))
     for folder in home().glob(f"encoders/{IMPORTED}*"):
         is_old = time.time() - folder.stat().st_mtime > _IMPORT_SECONDS
         if is_old and folder.name.encode() not in named:

@@ -81,10 +81,11 @@ def read(source: Path, corpus: str | None = None) -> Data:
     return Data(read_cases(load(source)), DataNotes(name=source.name))
 
 
-def cases_in(sources: Sequence[Path | File]) -> list[Case]:
+def cases_in(sources: Sequence[Path | File], progress: Progress) -> list[Case]:
     """Among several files, one that cannot be read is a bad case and does not stop the others."""
     cases: list[Case] = []
-    for source in sources:
+    for done, source in enumerate(sources):
+        progress("Reading the files", done, len(sources))
         try:
             cases += read(source).cases if isinstance(source, Path) else read_cases(source)
         except MootcourtError as error:

@@ -2,13 +2,13 @@
 
 from core.attacks.guard import LANGUAGE_MODEL
 from core.attacks.recipes import Suggestions
-from core.judgment.design import Design, resolve_encoder
+from core.judgment.design import ENCODER_PRESETS, Design, resolve_encoder
 from mootcourt.services import catalogue
 from trainers.settings import TrainingSettings
 from trainers.summaries.settings import SummarySettings
 
 
-def pretrained_models() -> list[tuple[str, str | None]]:
+def pretrained_models(with_papers: bool) -> list[tuple[str, str | None]]:
     """Each one's name and revision. Those of the stored models come first."""
     training, summaries = TrainingSettings(), SummarySettings()
     found = [
@@ -17,7 +17,9 @@ def pretrained_models() -> list[tuple[str, str | None]]:
         if card.encoder_revision
     ]
     others = [Design().encoder, summaries.reward_encoder, summaries.language_model]
-    others += [Suggestions.model_fields["model"].default, training.to_french, training.to_english]
+    others.append(Suggestions.model_fields["model"].default)
+    if with_papers:
+        others += [*ENCODER_PRESETS, training.to_french, training.to_english]
     return list(
         dict.fromkeys([*found, LANGUAGE_MODEL, *((resolve_encoder(o), None) for o in others)])
     )

@@ -19,12 +19,12 @@ def quickest_method(card: Card) -> Method:
 def explain(
     model: Model,
     document: Document,
-    method: Method,
+    method: Method | None,
     within: Span | None = None,
     progress: Progress = ignore_progress,
 ) -> Iterator[Importance]:
     """The map, each time that more of it is known. Only deletion can be kept `within` a passage."""
-    if method == "gradient":
+    if (method or quickest_method(model.card)) == "gradient":
         yield explain_by_gradient(model.classifier, document, progress)
     else:
         yield from explain_by_deletion(model.classifier, document, within, progress)

@@ -6,7 +6,7 @@ from typing import Any, TypeVar
 
 from cachetools import LRUCache
 
-from core.progress import Progress
+from core.progress import LOADING, Progress
 
 T = TypeVar("T")
 
@@ -14,7 +14,7 @@ _loaded: LRUCache[Hashable, Any] = LRUCache(maxsize=6)
 _lookup = threading.Lock()
 # transformers changes process-wide state while it builds a model, so one is built at a time.
 building = threading.Lock()
-_stage = ("Loading the model", 0, 1)
+_stage = (LOADING, 0, 1)
 
 
 def load_once(key: Hashable, build: Callable[[Progress], T], progress: Progress) -> T:
@@ -33,7 +33,7 @@ def load_once(key: Hashable, build: Callable[[Progress], T], progress: Progress)
         if building.acquire(timeout=0.2):
             try:
                 if key not in _loaded:
-                    relay("Loading the model", 0, 1)
+                    relay(LOADING, 0, 1)
                     model = build(relay)
                     with _lookup:
                         _loaded[key] = model

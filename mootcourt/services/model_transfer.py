@@ -12,6 +12,7 @@ from contextlib import ExitStack
 from pathlib import Path, PurePosixPath
 
 from core.errors import MootcourtError
+from core.judgment.design import HUB_NAME
 from core.judgment.folder import BASELINE, CARD, load_model, read_seen
 from core.progress import Progress
 from core.summaries.card import SUMMARY_CARD
@@ -28,7 +29,6 @@ _HARMLESS = re.compile(
     rf"(?:(?:{BASELINE}|{_ENCODER})/)?(?:(?:weights|seen|model)\.safetensors|vocab\.txt|merges\.txt"
     r"|(?:card|summarizer|config|tokenizer|tokenizer_config|special_tokens_map|vocab)\.json)"
 )
-_HUB_NAME = re.compile(r"\w[\w.-]*(?:/\w[\w.-]*)?", re.ASCII)
 # With these, transformers can be told to fetch code or to read other files.
 _DIRECTIVE = re.compile(r"^_|auto_map|implementation|quantization|_files?$|_weights$|custom_")
 
@@ -45,7 +45,7 @@ def export_model(actor: Actor, name: str) -> bytes:
     with zipfile.ZipFile(packed := io.BytesIO(), "w") as archive:
         for inner, path in files.items():
             if inner in (CARD, SUMMARY_CARD) and encoder.is_absolute():
-                archive.writestr(f"{name}/{inner}", _with_encoder(path, _ENCODER))
+                archive.writestr(f"{name}/{inner}", catalogue.with_encoder(path, _ENCODER))
             elif _HARMLESS.fullmatch(inner):
                 archive.write(path, f"{name}/{inner}")
     return packed.getvalue()
@@ -109,8 +109,8 @@ def _settle(model: Path, encoder: Path, progress: Progress) -> None:
 
         convert(encoder, model)
     elif encoder.exists():
-        card.write_text(_with_encoder(card, str(encoder)), encoding="utf-8")
-    elif not _HUB_NAME.fullmatch(json.loads(card.read_bytes())["design"]["encoder"]):
+        card.write_text(catalogue.with_encoder(card, str(encoder)), encoding="utf-8")
+    elif not HUB_NAME.fullmatch(catalogue.encoder_in(card)):
         raise MootcourtError("The model names an encoder in a folder that did not come with it.")
 
     read_seen(model)
@@ -122,9 +122,3 @@ def _settle(model: Path, encoder: Path, progress: Progress) -> None:
         if json.loads((model / BASELINE / CARD).read_bytes())["design"]["architecture"] != "linear":
             raise MootcourtError("The model's baseline is not a linear model.")
         load_model(model / BASELINE)
-
-
-def _with_encoder(card: Path, encoder: str) -> str:
-    fields = json.loads(card.read_bytes())
-    fields["design"]["encoder"] = encoder
-    return json.dumps(fields, indent=2) + "\n"

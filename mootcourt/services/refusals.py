@@ -1,4 +1,4 @@
-"""Adding substitutions that raters rejected to the legal guard."""
+"""Adding substitutions that annotators rejected to the legal guard."""
 
 from collections.abc import Iterable
 

@@ -3,7 +3,6 @@
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import chain
 
 from core.estimate import Estimate
 from core.robustness import paper
@@ -49,6 +48,20 @@ def tables(report: Report) -> list[Table]:
         rows = [_row(number, line, score, is_attacked) for line, score in scored]
         found.append(Table(number, title, rows, _grid(number, scored)))
     return found
+
+
+def overview_rows(report: Report) -> list[dict[str, str]]:
+    return [
+        {
+            "Test cases": f"{line.data}, {line.subset}",
+            "Model": name_of(line),
+            "Right, as written": f"{line.clean.accuracy.value:.0%} of {line.clean.cases:,}",
+            "Right, under attack": f"{fresh.accuracy.value:.0%} of {fresh.cases:,}"
+            if (fresh := line.fresh)
+            else NOT_RUN,
+        }
+        for line in report.lines
+    ]
 
 
 def claimed(line: Line, is_attacked: bool) -> float | None:
@@ -124,25 +137,28 @@ def curves(report: Report) -> dict[str, list[Line]]:
     return found
 
 
-def majority(report: Report, data: str) -> float:
+def majority(report: Report, data: str, subset: str = ALL_CASES) -> float:
     """The share of the commonest label among the attacked cases."""
     return next(
         line.fresh.accuracy.value
         for line in report.lines
-        if (line.data, line.subset, line.model) == (data, ALL_CASES, MAJORITY) and line.fresh
+        if (line.data, line.subset, line.model) == (data, subset, MAJORITY) and line.fresh
     )
 
 
 def cautions(report: Report) -> Iterator[str]:
     """What a reader of the tables might otherwise miss."""
-    for line in chain(*curves(report).values()):
-        name, floor = f"{line.data}, {name_of(line)}", majority(report, line.data)
-        if line.black_box and line.black_box.hides_gradients:
+    for line in report.lines:
+        name = f"{line.data}, {line.subset}, {name_of(line)}"
+        if (check := line.black_box) and check.flipped:
             yield (
-                f"{name}: an attack without gradients did better than the guided one, so its "
-                "accuracy under attack is overstated."
+                f"{name}: an attack without gradients flipped {check.flipped} of "
+                f"{count(check.attacks, 'short case')} that had held, so its accuracy under attack "
+                "is overstated."
             )
-        if line.method in _HARDENED and line.curve[-1] <= floor:
+        if line.method not in _HARDENED or not line.curve:
+            continue
+        if line.curve[-1] <= (floor := majority(report, line.data, line.subset)):
             yield (
                 f"{name}: under attack, always giving the commonest answer is at least as "
                 f"accurate ({floor:.3f})."
@@ -157,11 +173,8 @@ def model_rows(report: Report) -> list[dict[str, str]]:
             "Data": line.data,
             "Model": name_of(line),
             "Trained on": line.made,
-            "Survived: guided / black-box / both": (
-                f"{check.survived_guided} / {check.survived_black_box} / {check.survived_both} "
-                f"of {check.attacks}"
-                if (check := line.black_box)
-                else NOT_RUN
+            "Held cases flipped without gradients": (
+                f"{check.flipped} of {check.attacks}" if (check := line.black_box) else NOT_RUN
             ),
         }
         for line in report.lines

@@ -26,7 +26,7 @@ from mootcourt.services.wording import count
 
 TRIAL = "Trial"
 
-_FOR_EVERY_RATER = 10**9
+_FOR_EVERY_ANNOTATOR = 10**9
 
 
 @dataclass(frozen=True)
@@ -37,7 +37,7 @@ class Overview:
     origin: Origin
     is_open: bool
     examples: int
-    judgments: int
+    ratings: int
     """Of any kind of item, by anyone."""
 
 
@@ -72,7 +72,7 @@ def create(actor: Actor, name: str, pool: Pool, settings: StudySettings) -> int:
             {
                 "study_id": study.id,
                 "kind": kind,
-                "places_left": settings.raters if kind == "example" else _FOR_EVERY_RATER,
+                "places_left": settings.annotators if kind == "example" else _FOR_EVERY_ANNOTATOR,
                 "content": example.content.model_dump(mode="json", exclude_defaults=True),
             }
             for kind, example in items
@@ -87,7 +87,7 @@ def create(actor: Actor, name: str, pool: Pool, settings: StudySettings) -> int:
 
 
 def create_trial(actor: Actor, progress: Progress) -> int:
-    """From attacks on the fictional samples, for one rater."""
+    """From attacks on the fictional samples, for one annotator."""
     require(actor, "researcher")
     results, settings = [], AttackSettings(guard=False, patience=0)
     for name in (models.DEFAULT_MODEL, f"{models.DEFAULT_MODEL}-linear"):
@@ -96,7 +96,7 @@ def create_trial(actor: Actor, progress: Progress) -> int:
             model = models.load(name, progress)
             results.append((title, attacks.attack(model, Document(text), settings, progress=step)))
     pool = pool_of(results, ["the fictional samples"])
-    return create(actor, TRIAL, pool, StudySettings(raters=1, check_every=3))
+    return create(actor, TRIAL, pool, StudySettings(annotators=1, check_every=3))
 
 
 def overviews(actor: Actor) -> list[Overview]:
@@ -134,7 +134,7 @@ def set_open(actor: Actor, study_id: int, is_open: bool) -> None:
 
 
 def set_excluded(actor: Actor, study_id: int, user_id: int, is_excluded: bool) -> None:
-    """The rater's judgments stay stored but do not count, and their places go to others."""
+    """The annotator's ratings stay stored but do not count, and their places go to others."""
     require(actor, "researcher")
     with writing() as session:
         locked(session, study_id)
@@ -144,9 +144,11 @@ def set_excluded(actor: Actor, study_id: int, user_id: int, is_excluded: bool) -
             session.delete(row)
         else:
             session.add(Exclusion(study_id=study_id, user_id=user_id))
-        for held in session.scalars(assignments.of_rater(study_id, user_id, "held")).all():
+        for held in session.scalars(assignments.of_annotator(study_id, user_id, "held")).all():
             assignments.release(session, held, "lapsed")
-        done = assignments.of_rater(study_id, user_id, "done").with_only_columns(Assignment.item_id)
+        done = assignments.of_annotator(study_id, user_id, "done").with_only_columns(
+            Assignment.item_id
+        )
         assignments.change_places(session, done, +1 if is_excluded else -1)
 
 
@@ -158,12 +160,12 @@ def adjudicate(actor: Actor, item_id: int, is_valid: bool) -> None:
         session.add(Adjudication(item_id=item_id, user_id=actor.id, is_valid=is_valid))
 
 
-def remove(actor: Actor, study_id: int, judgments: int) -> None:
-    """`judgments` is how many the admin has agreed to lose."""
+def remove(actor: Actor, study_id: int, ratings: int) -> None:
+    """`ratings` is how many the admin has agreed to lose."""
     require(actor, "admin")
     done = select(func.count()).where(Assignment.study_id == study_id, Assignment.state == "done")
     with writing() as session:
         locked(session, study_id)
-        if (stored := session.scalar(done) or 0) > judgments:
-            raise MootcourtError(f"The study now has {count(stored, 'judgment')}, so it was kept.")
+        if (stored := session.scalar(done) or 0) > ratings:
+            raise MootcourtError(f"The study now has {count(stored, 'rating')}, so it was kept.")
         session.execute(delete(Study).filter_by(id=study_id))

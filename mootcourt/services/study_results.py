@@ -15,18 +15,27 @@ from core.annotation.results import Rating, Results
 from core.annotation.settings import StudySettings
 from core.errors import MootcourtError
 from core.text.edits import apply_edits
-from db.tables import Adjudication, Assignment, Exclusion, Item, ItemText, Judgment, Study, User
+from db.tables import (
+    Adjudication,
+    Assignment,
+    Exclusion,
+    Item,
+    ItemText,
+    RatingRevision,
+    Study,
+    User,
+)
 from mootcourt.services.database import reading
 from mootcourt.services.roles import Actor, require
 from mootcourt.services.spreadsheets import csv_bytes, xlsx_bytes
 
-EXPORTS = ("judgments.csv", "judgments.jsonl", "judgments.xlsx", "validated.jsonl")
+EXPORTS = ("ratings.csv", "ratings.jsonl", "ratings.xlsx", "validated.jsonl")
 
 
 @dataclass(frozen=True)
 class Findings:
     results: Results
-    raters: dict[int, str]
+    annotators: dict[int, str]
 
 
 def findings(actor: Actor, study_id: int) -> Findings:
@@ -48,7 +57,7 @@ def export(actor: Actor, study_id: int, name: str) -> bytes:
     require(actor, "researcher")
     with reading() as session:
         found = _findings(session, study_id)
-        make = _validated if name.startswith("validated") else _judgments
+        make = _validated if name.startswith("validated") else _ratings
         rows = list(make(session, study_id, found))
     if name.endswith(".jsonl"):
         return "".join(json.dumps(row) + "\n" for row in rows).encode()
@@ -59,13 +68,13 @@ def _findings(session: Session, study_id: int) -> Findings:
     if not (study := session.get(Study, study_id)):
         raise MootcourtError("This study has been deleted.")
     items = select(Item.id, Item.content).filter_by(study_id=study_id).order_by(Item.id)
-    is_current = (Judgment.assignment_id == Assignment.id) & (
-        Judgment.revision == Assignment.revision
+    is_current = (RatingRevision.assignment_id == Assignment.id) & (
+        RatingRevision.revision == Assignment.revision
     )
     ratings = (
-        select(Judgment.answer, Assignment.item_id, Assignment.kind, Assignment.user_id)
+        select(RatingRevision.answer, Assignment.item_id, Assignment.kind, Assignment.user_id)
         .add_columns(Assignment.seconds, Assignment.shows_altered, Assignment.called_altered)
-        .join_from(Assignment, Judgment, is_current)
+        .join_from(Assignment, RatingRevision, is_current)
         .where(Assignment.study_id == study_id)
     )
     verdicts = select(Adjudication.item_id, Adjudication.is_valid).join(Item)
@@ -75,8 +84,8 @@ def _findings(session: Session, study_id: int) -> Findings:
         Origin(**study.origin),
         {item: Content(**content) for item, content in session.execute(items)},
         [
-            Rating(item, kind, rater, Answer(**answer), seconds or 0, shows, called)
-            for answer, item, kind, rater, seconds, shows, called in session.execute(ratings)
+            Rating(item, kind, annotator, Answer(**answer), seconds or 0, shows, called)
+            for answer, item, kind, annotator, seconds, shows, called in session.execute(ratings)
         ],
         set(session.scalars(select(Exclusion.user_id).filter_by(study_id=study_id))),
         {row.item_id: row.is_valid for row in session.execute(verdicts)},
@@ -84,12 +93,16 @@ def _findings(session: Session, study_id: int) -> Findings:
     return Findings(results, {user.id: user.name for user in session.scalars(select(User))})
 
 
-def _judgments(session: Session, study_id: int, found: Findings) -> Iterator[dict[str, Any]]:
-    """Every revision of every judgment, whether it counts or not."""
+def _ratings(session: Session, study_id: int, found: Findings) -> Iterator[dict[str, Any]]:
+    """Every revision of every rating, whether it counts or not."""
     results = found.results
-    query = select(Assignment, Judgment).join(Judgment).where(Assignment.study_id == study_id)
-    for assignment, judgment in session.execute(query.order_by(Judgment.id)):
-        item, answer = assignment.item_id, Answer(**judgment.answer)
+    query = (
+        select(Assignment, RatingRevision)
+        .join(RatingRevision)
+        .where(Assignment.study_id == study_id)
+    )
+    for assignment, rating in session.execute(query.order_by(RatingRevision.id)):
+        item, answer = assignment.item_id, Answer(**rating.answer)
         content, is_asked = results.contents[item], assignment.called_altered is not None
         stratum = None if content.stratum is None else results.origin.strata[content.stratum]
         swaps = [f"{edit.original} → {edit.replacement}" for edit in content.edits]
@@ -100,17 +113,17 @@ def _judgments(session: Session, study_id: int, found: Findings) -> Iterator[dic
             "model": stratum.model if stratum else None,
             "recipe": stratum.recipe if stratum else None,
             "edits": "; ".join(swaps),
-            "rater": found.raters[assignment.user_id],
-            "rater_is_excluded": assignment.user_id in results.excluded,
-            "revision": judgment.revision,
-            "is_current": judgment.revision == assignment.revision,
+            "annotator": found.annotators[assignment.user_id],
+            "annotator_is_excluded": assignment.user_id in results.excluded,
+            "revision": rating.revision,
+            "is_current": rating.revision == assignment.revision,
             **answer.model_dump(),
             "flagged": "; ".join(swaps[place] for place in answer.flagged),
             "passes": results.settings.rule.passes(answer),
             "shown_altered": assignment.shows_altered if is_asked else None,
             "called_altered": assignment.called_altered,
             "seconds": round(assignment.seconds or 0, 1),
-            "time": datetime.fromtimestamp(judgment.created_at, UTC).isoformat(timespec="seconds"),
+            "time": datetime.fromtimestamp(rating.created_at, UTC).isoformat(timespec="seconds"),
             "known_valid": content.known_valid,
             "adjudicated_valid": results.adjudicated.get(item),
             "example_is_valid": results.verdicts.get(item),

@@ -13,12 +13,12 @@ Rows = list[dict[str, str]]
 HEADLINE = "Human-validated attack success rate"
 RATES_KEY = (
     "The validated rate is the raw rate times the valid share of the rated examples. "
-    "Its 95% range covers both. An example counts once it has all its raters; practice and "
+    "Its 95% range covers both. An example counts once it has all its annotators; practice and "
     "known-answer items never do."
 )
 AGREEMENT_KEY = (
     "Krippendorff's alpha is 1 for perfect agreement and 0 for chance. It needs examples with two "
-    "raters, and some variety in their answers."
+    "annotators, and some variety in their answers."
 )
 _MOST_SUBSTITUTIONS = 50
 
@@ -31,12 +31,14 @@ def describe_rule(rule: ValidityRule) -> str:
     needs = [f"rate its meaning {rule.least_meaning} or more"]
     needs += ["find it grammatical"] * rule.needs_grammar + ["flag no edit"] * rule.flags_fail
     legal = "see no change of legal effect" + " or are unsure" * rule.unsure_passes
-    return f"An example is valid if {rule.passed_by} of its raters {', '.join(needs)}, and {legal}."
+    verdict = f"{', '.join(needs)}, and {legal}"
+    return f"An example is valid if {rule.passed_by} of its annotators {verdict}."
 
 
 def describe_work(pool: Pool, settings: StudySettings) -> str:
     return (
-        f"{count(len(pool.sample(settings)), 'example')}, {count(settings.raters, 'rater')} each: "
+        f"{count(len(pool.sample(settings)), 'example')}, "
+        f"{count(settings.annotators, 'annotator')} each: "
         f"roughly {duration(3600 * pool.hours(settings))} of work in all."
     )
 
@@ -44,7 +46,7 @@ def describe_work(pool: Pool, settings: StudySettings) -> str:
 def describe_study(study: Overview) -> str:
     return (
         f"{'Open' if study.is_open else 'Closed'}. {count(study.examples, 'example')} from "
-        f"{', '.join(study.origin.sources)}; {count(study.judgments, 'judgment')} so far."
+        f"{', '.join(study.origin.sources)}; {count(study.ratings, 'rating')} so far."
     )
 
 
@@ -53,7 +55,7 @@ def describe_progress(results: Results) -> str:
     waiting = f" Not counted until adjudicated: {count(ties, 'tie')}." if ties else ""
     return (
         f"{len(results.verdicts):,} of {count(len(results.counted), 'example')} have their "
-        f"{count(results.settings.raters, 'rater')}.{waiting}"
+        f"{count(results.settings.annotators, 'annotator')}.{waiting}"
     )
 
 
@@ -91,10 +93,11 @@ def describe_detection(results: Results) -> str:
     )
 
 
-def rater_rows(found: Findings) -> Rows:
+def annotator_rows(found: Findings) -> Rows:
     return [
         {
-            "Rater": found.raters[q.rater] + " (excluded)" * (q.rater in found.results.excluded),
+            "Annotator": found.annotators[q.annotator]
+            + " (excluded)" * (q.annotator in found.results.excluded),
             "Examples": f"{q.examples:,}",
             "Known answers right": f"{q.checks_right} of {q.checks}",
             "Agrees with others": "-" if q.agreement is None else f"{q.agreement:.0%}",

@@ -3,8 +3,9 @@
 from collections.abc import Sequence
 
 from core.attacks.recipes import Recipe
-from core.attacks.result import AttackResult
+from core.attacks.result import AttackResult, Status
 from core.judgment.card import Card, Evaluation
+from core.judgment.design import Design
 from core.judgment.outcome import Outcome
 from core.text.document import WORD
 from core.text.edits import Span
@@ -21,7 +22,7 @@ METHOD_NAMES = {
     "algorithm-2": "Algorithm 2",
     "adversarial": "fast adversarial training",
 }
-STATUS_NAMES = {
+STATUS_NAMES: dict[Status, str] = {
     "flipped": "Flipped",
     "held": "Held against this search",
     "out_of_budget": "Unfinished",
@@ -112,6 +113,17 @@ def comparison_rows(results: dict[str, AttackResult]) -> list[dict[str, str]]:
 
 def encoder_name(encoder: str) -> str:
     return encoder.replace("\\", "/").rsplit("/", 1)[-1]
+
+
+def design_name(design: Design) -> str:
+    if design.architecture == "linear":
+        return "TF-IDF baseline"
+    encoder = encoder_name(design.resolved().encoder)
+    return (
+        f"H-BERT on {encoder}"
+        if design.architecture == "hierarchical"
+        else f"{encoder}, {design.keep} {design.chunk_tokens} tokens"
+    )
 
 
 def describe_design(card: Card) -> str:

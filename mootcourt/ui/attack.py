@@ -1,5 +1,7 @@
 """Attacks' results, which a visitor can compare, change, replay and download."""
 
+from functools import partial
+
 import streamlit as st
 
 from core.attacks.result import AttackResult, ReportedEdit
@@ -10,6 +12,7 @@ from mootcourt.services import markup, models
 from mootcourt.services.markup import parts
 from mootcourt.services.wording import comparison_rows, count, describe_outcome, is_guarded
 from mootcourt.ui import charts
+from mootcourt.ui.files import offer_file
 from mootcourt.ui.literal import literal
 from mootcourt.ui.rewording import show_answer, show_rewording
 
@@ -92,14 +95,8 @@ def _replay(name: str, document: Document, edited: str) -> None:
 
 
 def _downloads(name: str, document: Document, result: AttackResult) -> None:
-    card = models.find_card(name)
-    files = {
-        "Report (HTML)": ("attack.html", lambda: markup.attack_report(document.text, result, card)),
-        "Data (JSON)": ("attack.json", lambda: result.model_dump_json(indent=2)),
-    }
+    report = partial(markup.attack_report, document.text, result, models.find_card(name))
     with st.container(horizontal=True, vertical_alignment="center"):
-        for label, (file_name, content) in files.items():
-            st.download_button(
-                label, content, file_name, icon=":material/download:", on_click="ignore"
-            )
+        offer_file("attack.html", report, "Report (HTML)")
+        offer_file("attack.json", partial(result.model_dump_json, indent=2), "Data (JSON)")
         st.caption("Both hold the case and every edit that the attack made.")

@@ -6,6 +6,7 @@ from core.attacks.recipes import Recipe
 from core.attacks.settings import AttackSettings
 from core.judgment.card import Card
 from mootcourt.services import attacks, extras
+from mootcourt.services.glossary import GLOSSARY
 from mootcourt.ui.forms import inputs, settings_from
 from mootcourt.ui.literal import literal
 
@@ -19,6 +20,7 @@ def attack_inputs(card: Card) -> list[AttackSettings]:
         attacks.available_recipes(),
         ["guided"],
         key="recipes",
+        help=GLOSSARY["Recipe"],
         persist_state="session",
     )
     st.session_state.setdefault("guard", next(iter(_GUARD)))
@@ -28,8 +30,7 @@ def attack_inputs(card: Card) -> list[AttackSettings]:
         required=True,
         key="guard",
         persist_state="session",
-        help="The guard leaves negations, numbers, names, quotations and terms of art alone, and "
-        "allows only synonyms that fit their sentence. Without it, many edits are nonsense.",
+        help=GLOSSARY["Legal guard"],
     )
     with st.popover("More", icon=":material/tune:"):
         target = st.selectbox("Label to aim at", card.labels, None, placeholder="Any other")

@@ -18,8 +18,8 @@ def show_disagreement(actor: Actor, results: Results) -> None:
         example = study_results.example(actor, item)
         edits = example.content.edits
         st.caption(
-            f"Raters differ on {count(len(disputed), 'example')}. Your verdict replaces theirs, "
-            "and their ratings are kept. The model, the recipe and the names are hidden."
+            f"Annotators differ on {count(len(disputed), 'example')}. Your verdict replaces "
+            "theirs, and their ratings are kept. The model, the recipe and the names are hidden."
         )
         with st.container(border=True, height=420 if len(edits) > 5 else "content"):
             st.html("".join(markup.passage(example.text, edits, i) for i in range(len(edits))))
@@ -47,19 +47,21 @@ def show_disagreement(actor: Actor, results: Results) -> None:
         )
 
 
-def show_raters(study_id: int, found: Findings) -> None:
-    if not (rows := study_wording.rater_rows(found)):
-        st.caption("Nobody has rated yet. An admin invites raters under Admin, People.")
+def show_annotators(study_id: int, found: Findings) -> None:
+    if not (rows := study_wording.annotator_rows(found)):
+        st.caption("Nobody has rated yet. An admin invites annotators under Admin, People.")
         return
     st.html(parts.table(rows))
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        raters = sorted({rating.rater for rating in found.results.ratings})
-        rater = st.selectbox("Rater", raters, format_func=found.raters.__getitem__, width=300)
-        is_out = rater in found.results.excluded
-        change = studies.set_excluded, study_id, rater, not is_out
+        annotators = sorted({rating.annotator for rating in found.results.ratings})
+        annotator = st.selectbox(
+            "Annotator", annotators, format_func=found.annotators.__getitem__, width=300
+        )
+        is_out = annotator in found.results.excluded
+        change = studies.set_excluded, study_id, annotator, not is_out
         st.button("Count again" if is_out else "Exclude", on_click=access.act, args=change)
     st.caption(
-        "An excluded rater's judgments are kept but do not count, and others take their places."
+        "An excluded annotator's ratings are kept but do not count, and others take their places."
     )
 
 

@@ -15,7 +15,7 @@ _LABELS = {
     "kl": "KL coefficient",
     "lora_rank": "LoRA rank",
     "needs_grammar": "It must be grammatical",
-    "raters": "Raters for each",
+    "annotators": "Annotators for each",
     "to_english": "To English",
     "to_french": "To French",
     "unsure_passes": "“Unsure” of the legal effect passes",

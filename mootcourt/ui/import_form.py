@@ -14,8 +14,8 @@ from mootcourt.jobs.kinds import FetchCorpus, ImportData
 from mootcourt.services import datasets
 from mootcourt.services.roles import Actor
 from mootcourt.ui import tasks
+from mootcourt.ui.files import uploaded
 from mootcourt.ui.forms import settings_from
-from mootcourt.ui.inputs import uploaded
 from mootcourt.ui.jobs import launch
 from mootcourt.ui.literal import literal
 

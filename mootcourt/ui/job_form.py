@@ -14,11 +14,12 @@ from core.summaries.design import SummaryDesign
 from core.text.files import File
 from mootcourt.jobs import control, kinds
 from mootcourt.services import attacks, datasets, models, summarizers
+from mootcourt.services.glossary import GLOSSARY
 from mootcourt.services.roles import Actor
 from mootcourt.services.wording import duration
 from mootcourt.ui import access, forms
+from mootcourt.ui.files import uploaded
 from mootcourt.ui.import_form import show_new_data
-from mootcourt.ui.inputs import uploaded
 from mootcourt.ui.jobs import launch
 from trainers.presets import RunSettings
 from trainers.settings import TrainingSettings
@@ -120,7 +121,7 @@ def _campaign(actor: Actor) -> Filled:
     data, name = _basics(actor, "labels", "campaign")
     cells = st.columns(4)
     model = cells[0].selectbox("Model", list(models.model_folders()))
-    recipe = cells[1].selectbox("Recipe", attacks.available_recipes())
+    recipe = cells[1].selectbox("Recipe", attacks.available_recipes(), help=GLOSSARY["Recipe"])
     split = cells[2].selectbox(
         "Split", ["test", "dev", "train", "all"], help="Only flips of train can harden a model."
     )

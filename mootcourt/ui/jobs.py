@@ -26,12 +26,18 @@ def launch(actor: Actor, work: Work, files: Sequence[File] = ()) -> None:
     st.rerun()
 
 
+def launch_quick_try(actor: Actor) -> None:
+    taken = {name for kind in ("data set", "model", "campaign") for name in shelves.names(kind)}
+    names = ("quick-try" + f"-{number}" * (number > 1) for number in count(1))
+    work = QuickTry(name=next(name for name in names if name not in taken))
+    st.session_state.shown_job = control.launch(actor, work)
+
+
 @st.fragment(run_every=_REFRESH_SECONDS)
 def show_jobs() -> None:
     actor = access.require("researcher")
     with access.showing_errors():
         jobs, machines = control.listed(actor, _SHOWN), control.workers(actor)
-        jobs += [job for job in control.active(actor) if jobs and job.id < jobs[-1].id]
         if not jobs:
             st.markdown("No job has run yet. With no data of your own, see the whole cycle first:")
         shown = st.session_state.get("shown_job", jobs[0].id if jobs else None)
@@ -41,11 +47,8 @@ def show_jobs() -> None:
                 if job.id == shown:
                     _details(actor, job)
         if st.button("Quick try on fictional data", icon=":material/science:"):
-            taken = {
-                name for kind in ("data set", "model", "campaign") for name in shelves.names(kind)
-            }
-            names = ("quick-try" + f"-{number}" * (number > 1) for number in count(1))
-            launch(actor, QuickTry(name=next(name for name in names if name not in taken)))
+            launch_quick_try(actor)
+            st.rerun()
         st.subheader("Workers", anchor=False)
         if machines:
             st.html(parts.table(wording.worker_rows(machines)))

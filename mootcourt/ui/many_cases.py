@@ -13,8 +13,9 @@ from mootcourt.services import datasets, models, predictions
 from mootcourt.services.spreadsheets import csv_bytes
 from mootcourt.services.wording import count
 from mootcourt.ui import tasks
-from mootcourt.ui.inputs import model_input, uploaded
+from mootcourt.ui.files import offer_file, uploaded
 from mootcourt.ui.literal import literal
+from mootcourt.ui.model_input import model_input
 
 Rows = list[dict[str, Any]]
 
@@ -31,18 +32,11 @@ def show_many_cases() -> None:
         return
     key = name, *(upload.file_id for upload in uploads)
     work = partial(_predict, name, list(map(uploaded, uploads)))
-    if rows := tasks.result_of(f"{tasks.NOT_ABOUT_THE_CASE}predictions", key, work):
+    if rows := tasks.result_of(f"{tasks.NOT_ABOUT_THE_CASE}predictions", key, work, is_long=True):
         answers = Counter(row.get("prediction", "could not be read") for row in rows)
         tally = ", ".join(f"{number:,} {answer}" for answer, number in answers.most_common())
         with st.container(horizontal=True, vertical_alignment="center"):
-            st.download_button(
-                "Download the predictions (CSV)",
-                lambda: csv_bytes(rows),
-                "predictions.csv",
-                type="primary",
-                icon=":material/download:",
-                on_click="ignore",
-            )
+            offer_file("predictions.csv", lambda: csv_bytes(rows), "Download the predictions (CSV)")
             st.markdown(literal(f"{count(len(rows), 'case')}: {tally}."))
         columns = dict.fromkeys(name for row in rows for name in row)
         filled = [name for name in columns if any(row.get(name) not in (None, "") for row in rows)]
@@ -50,6 +44,5 @@ def show_many_cases() -> None:
 
 
 def _predict(name: str, files: list[File], task: tasks.Task[Rows]) -> Rows:
-    task.progress("Reading the files", 0, 1)
-    cases = datasets.cases_in(files)
+    cases = datasets.cases_in(files, task.progress)
     return predictions.prediction_rows(models.load(name, task.progress), cases, task.progress)

@@ -25,7 +25,7 @@ _LEGAL_EFFECT |= {"unsure": ("Unsure", "U")}
 
 @dataclass
 class _Desk:
-    """What a rater has in front of them in one study."""
+    """What an annotator has in front of them in one study."""
 
     task: Task | None = None
     steps_back: int = 0
@@ -80,7 +80,7 @@ def show_rating(study: Invitation) -> None:
     done, left = standing.done, standing.left
     st.progress(done / max(1, done + left), f"{place}{done:,} done, about {left:,} to go")
     if task is None:
-        st.success("There is nothing more for you to judge here for now. Thank you.")
+        st.success("There is nothing more for you to rate here for now. Thank you.")
     elif task.unmarked is not None:
         st.html(parts.plain(task.unmarked))
         st.markdown("**Is this passage as it was written, or has it been altered?**")

@@ -8,6 +8,7 @@ from core.robustness.report import Report
 from core.summaries.report import SummaryReport
 from mootcourt.services import reports
 from mootcourt.ui import access
+from mootcourt.ui.files import offer_file
 
 
 def report_input(kind: str) -> Path:
@@ -18,4 +19,4 @@ def report_input(kind: str) -> Path:
 def download_report(report: Report | SummaryReport) -> None:
     with st.container(horizontal=True):
         for name, content in reports.exports(report).items():
-            st.download_button(name, content, name, icon=":material/download:", on_click="ignore")
+            offer_file(name, content)

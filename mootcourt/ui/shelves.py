@@ -10,7 +10,7 @@ from mootcourt.services import campaign_shelf, campaign_wording, catalogue, mode
 from mootcourt.services.markup import parts
 from mootcourt.services.roles import Actor
 from mootcourt.ui import access
-from mootcourt.ui.inputs import uploaded
+from mootcourt.ui.files import offer_file, uploaded
 from mootcourt.ui.jobs import launch
 from mootcourt.ui.literal import literal
 
@@ -39,9 +39,7 @@ def show_models() -> None:
     with st.container(horizontal=True, vertical_alignment="bottom"):
         name = st.selectbox("Model", names, width=300)
         packed = partial(model_transfer.export_model, actor, name)
-        st.download_button(
-            "Export", packed, f"{name}.zip", icon=":material/download:", on_click="ignore"
-        )
+        offer_file(f"{name}.zip", packed, "Export")
         if name in shelves.names("model"):
             offer_deletion(actor, "model", name)
     if actor.has("admin"):
@@ -63,16 +61,17 @@ def show_campaigns() -> None:
             name = st.selectbox("Campaign", names, width=300)
             is_finished = name in campaign_shelf.names(actor)
             for file in campaign_shelf.FILES if is_finished else ():
-                content = partial(_content, actor, name, file)
-                st.download_button(
-                    file, content, file, icon=":material/download:", on_click="ignore"
-                )
+                offer_file(file, partial(_content, actor, name, file))
             offer_deletion(actor, "campaign", name)
         if is_finished:
             summary = campaign_shelf.summary(actor, name)
             st.markdown(literal(f"{summary.settings.recipe} against {summary.model}."))
-            st.html("".join(map(parts.table, campaign_wording.tables(summary))) or "<p></p>")
+            tables = campaign_wording.tables(summary)
+            for rows in tables[:-1]:
+                st.html(parts.table(rows))
             st.caption(" ".join(campaign_wording.notes(summary, many=True)))
+            for rows in tables[-1:]:
+                st.expander("What it cost").html(parts.table(rows))
         else:
             st.caption("It has not finished.")
     else:

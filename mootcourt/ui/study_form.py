@@ -13,7 +13,7 @@ from mootcourt.services.markup import parts
 from mootcourt.services.roles import Actor
 from mootcourt.services.study_wording import describe_rule, describe_work, stratum_rows
 from mootcourt.ui import forms, tasks
-from mootcourt.ui.inputs import uploaded
+from mootcourt.ui.files import uploaded
 
 _SOURCES = ["Campaigns", "The Attack page", "Results files"]
 _SLOT = f"{tasks.NOT_ABOUT_THE_CASE}pool"
@@ -29,9 +29,9 @@ def show_study_form(actor: Actor) -> None:
         return
     st.html(parts.table(stratum_rows(pool.origin)))
     name = st.text_input(
-        "The study's name", help="Raters see it, so name no model or recipe.", width=400
+        "The study's name", help="Annotators see it, so name no model or recipe.", width=400
     )
-    values = forms.inputs(StudySettings, "study", ["examples", "raters", "seed"])
+    values = forms.inputs(StudySettings, "study", ["examples", "annotators", "seed"])
     values |= forms.inputs(StudySettings, "study", ["instructions", "legal_question"], across=1)
     values |= forms.inputs(StudySettings, "study", ["asks_if_altered"], across=1)
     with st.expander("What makes an example valid"):

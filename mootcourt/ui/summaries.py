@@ -1,7 +1,6 @@
 """Summaries in columns, in their source, and as scores."""
 
 import json
-from collections.abc import Callable
 from functools import partial
 
 import streamlit as st
@@ -13,7 +12,7 @@ from mootcourt.services.markup import parts
 from mootcourt.services.summaries import Comparison
 from mootcourt.services.wording import count
 from mootcourt.ui import charts
-from mootcourt.ui.inputs import uploaded
+from mootcourt.ui.files import offer_file, uploaded
 from mootcourt.ui.literal import literal
 
 
@@ -62,17 +61,13 @@ def show_comparison(found: Comparison) -> None:
             if card := summarizers.find_card(summary.name):
                 st.subheader(literal(summary.name), anchor=False)
                 st.html(parts.summary_card(card))
-    files: dict[str, tuple[str, Callable[[], str]]] = {
-        "All, with the source (HTML)": ("summaries.html", partial(markup.summaries_page, found)),
-        "Data (JSON)": ("summaries.json", lambda: json.dumps(found.as_json(), indent=2)),
-    }
-    files |= {
-        literal(f"{s.name} (text)"): (f"{s.name}.txt", partial(found.text_of, s))
-        for s in found.summaries
-    }
     with st.container(horizontal=True):
-        for label, (name, content) in files.items():
-            st.download_button(label, content, name, icon=":material/download:", on_click="ignore")
+        page = partial(markup.summaries_page, found)
+        offer_file("summaries.html", page, "All, with the source (HTML)")
+        offer_file("summaries.json", lambda: json.dumps(found.as_json(), indent=2), "Data (JSON)")
+        for summary in found.summaries:
+            label = literal(f"{summary.name} (text)")
+            offer_file(f"{summary.name}.txt", partial(found.text_of, summary), label)
 
 
 def _columns(found: Comparison) -> None:

@@ -1,4 +1,4 @@
-"""Slow work runs on one bounded executor, never in a page's thread. A fragment polls it."""
+"""Slow work runs on a few shared threads, never in a page's own. A fragment polls it."""
 
 import threading
 import time
@@ -11,7 +11,7 @@ import streamlit as st
 from streamlit import runtime
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 
-from core.progress import Stopped
+from core.progress import Stopped, counted
 from mootcourt.services import models
 from mootcourt.services.wording import duration
 from mootcourt.ui.literal import literal
@@ -26,23 +26,24 @@ _POLL_SECONDS = 0.4
 _GRACE_SECONDS = 5.0
 """A connection that drops for less than this loses no work."""
 
-_executor = ThreadPoolExecutor(max_workers=4, thread_name_prefix="mootcourt")
+# Attacks and the like have threads of their own, so that a prediction never waits behind them.
+_quick, _long = ThreadPoolExecutor(3, "mootcourt-quick"), ThreadPoolExecutor(3, "mootcourt-long")
 _shutting_down = threading.Event()
 
 
 class Task(Generic[T]):
     """Work for one browser tab. It stops on request, or when the tab is closed."""
 
-    def __init__(self, key: Hashable, work: Callable[["Task[T]"], T]) -> None:
+    def __init__(self, key: Hashable, work: Callable[["Task[T]"], T], is_long: bool) -> None:
         self.key = key
-        self.stage = ("Waiting for other work on this server to finish", 0, 1)
+        self.stage = ("Waiting for your turn: the server is busy with other visitors", 0, 1)
         self.partial: Any = None
         """Whatever the work has to show so far."""
         self.was_stopped = False
         self._stop = threading.Event()
         self._is_connected = _connection_check()
         self._seen_at = self._stage_started = time.monotonic()
-        self.future = _executor.submit(self._run, work)
+        self.future = (_long if is_long else _quick).submit(self._run, work)
 
     def _run(self, work: Callable[["Task[T]"], T]) -> T | None:
         try:
@@ -66,6 +67,11 @@ class Task(Generic[T]):
 
     def stop(self) -> None:
         self._stop.set()
+        self.future.cancel()  # Only if it is still waiting.
+
+    def result(self) -> T | None:
+        """None if it was stopped before it had one."""
+        return None if self.future.cancelled() else self.future.result()
 
     def seconds_left(self) -> float | None:
         """For this stage, once it has run long enough to tell."""
@@ -87,11 +93,11 @@ def _tasks() -> dict[str, Task[Any]]:
     return tasks
 
 
-def start(slot: str, key: Hashable, work: Callable[[Task[T]], T]) -> Task[T]:
+def start(slot: str, key: Hashable, work: Callable[[Task[T]], T], is_long: bool = True) -> Task[T]:
     """Begin the work in one of this tab's slots, in place of whatever was there."""
     if slot in _tasks():
         _tasks()[slot].stop()
-    task = _tasks()[slot] = Task(key, work)
+    task = _tasks()[slot] = Task(key, work, is_long)
     return task
 
 
@@ -101,14 +107,18 @@ def find(slot: str, key: Hashable) -> Task[Any] | None:
 
 
 def result_of(
-    slot: str, key: Hashable, work: Callable[[Task[T]], T], patience: float = _WAIT_SECONDS
+    slot: str,
+    key: Hashable,
+    work: Callable[[Task[T]], T],
+    patience: float = _WAIT_SECONDS,
+    is_long: bool = False,
 ) -> T | None:
     """The work's result, computed once a key. Until then: None, and progress on the page."""
-    task: Task[T] = find(slot, key) or start(slot, key, work)
+    task: Task[T] = find(slot, key) or start(slot, key, work, is_long)
     if not wait([task.future], patience).done:
         follow(task)
         return None
-    if (result := task.future.result()) is None:
+    if (result := task.result()) is None:
         del _tasks()[slot]  # It was stopped while the tab was away, so it starts again.
         st.rerun()
     return result
@@ -123,7 +133,7 @@ def follow(
         st.rerun()
     stage, done, total = task.stage
     if seconds := task.seconds_left():
-        stage += f": up to about {duration(seconds)} more"
+        stage = f"{counted(stage, done, total)}, up to about {duration(seconds)} more"
     with st.container(horizontal=True, vertical_alignment="bottom"):
         st.progress(min(1.0, done / max(total, 1)), literal(stage))
         if stoppable:
@@ -135,7 +145,7 @@ def follow(
 def forget_failures() -> None:
     """So that the work is tried again, as after a failed download."""
     for slot, task in list(_tasks().items()):
-        if task.future.done() and task.future.exception():
+        if task.future.done() and not task.future.cancelled() and task.future.exception():
             del _tasks()[slot]
 
 
@@ -157,7 +167,7 @@ def warm_up() -> None:
         if _shutting_down.is_set():
             raise Stopped
 
-    _executor.submit(models.load, models.DEFAULT_MODEL, until_shutdown)
+    _quick.submit(models.load, models.DEFAULT_MODEL, until_shutdown)
 
 
 def stop_everything() -> None:

@@ -42,7 +42,7 @@ def new_page(browser):
 
 @pytest.fixture
 def page(new_page, server):
-    (opened := new_page()).goto(server.url)
+    (opened := new_page()).goto(f"{server.url}/prediction")
     return opened
 
 

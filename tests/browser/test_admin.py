@@ -3,11 +3,11 @@ import shutil
 from playwright.sync_api import expect
 
 import mootcourt
-from benchmarks.browser import go_to
+from benchmarks.browser import choose, go_to
 from mootcourt.services.home import home
 from mootcourt.services.wording import percent
 from tests import tiny
-from tests.browser.actions import choose, paste
+from tests.browser.actions import paste
 
 
 def test_a_training_is_launched_survives_a_refresh_and_predicts(admin, bert, table, command):
@@ -49,7 +49,6 @@ def test_a_training_is_launched_survives_a_refresh_and_predicts(admin, bert, tab
     expect(admin.locator(".js-plotly-plot").first).to_contain_text("loss")
     admin.get_by_text("Models", exact=True).click()
     expect(admin.get_by_role("cell", name="from-the-page")).to_be_visible()
-    go_to(admin, "Prediction")
     paste(admin, tiny.text(1, 40))
     choose(admin, "Models to compare", "from-the-page")
     expected = mootcourt.predict(tiny.text(1, 40), "from-the-page")

@@ -4,9 +4,9 @@ import zipfile
 
 from playwright.sync_api import expect
 
-from benchmarks.browser import go_to
+from benchmarks.browser import choose, go_to
 from tests import documents, tiny
-from tests.browser.actions import choose, download, upload
+from tests.browser.actions import download, upload
 
 
 def test_a_full_judgment_is_predicted_from_its_facts(page):
@@ -43,7 +43,7 @@ def test_from_files_to_an_audited_data_set(admin):
             verdict = ["The appeal is dismissed.", "The appeal is allowed."][number % 2]
             archive.writestr(f"{number}.txt", f"{tiny.text(0, 60, number)} {verdict}")
             sheet.append(f"{number}.txt,{outcome}")
-    go_to(page, "Datasets")
+    go_to(page, "Data sets")
     if (
         page.get_by_role("combobox", name="Data set")
         .or_(page.get_by_text("The coding sheet"))

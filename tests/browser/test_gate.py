@@ -4,7 +4,7 @@ from urllib.parse import urlencode, urlsplit
 import pytest
 from playwright.sync_api import expect
 
-from benchmarks import raters
+from benchmarks import annotators
 from benchmarks.browser import running_server
 from mootcourt.services import accounts
 from mootcourt.services.roles import COMMAND_LINE
@@ -27,11 +27,11 @@ def ask(server, path, headers, form=None, version="HTTP/1.1"):
 def test_a_first_request_straight_to_a_private_page_shows_nothing(
     path, own_home, tmp_path, new_page, monkeypatch
 ):
-    raters.made_up_study("Secret study", 1)
+    annotators.made_up_study("Secret study", 1)
     monkeypatch.setenv("MOOTCOURT_LOCAL_WORKER", "0")
     with running_server(tmp_path) as server:
         (page := new_page()).goto(f"{server.url}/{path}")
-        expect(page.get_by_text("What would a model decide?")).to_be_visible()
+        expect(page.get_by_text("Explore a case")).to_be_visible()
         assert not any(words in page.content() for words in ("Secret study", "Workers", "token="))
 
 

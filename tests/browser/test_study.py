@@ -4,9 +4,9 @@ import re
 
 from playwright.sync_api import expect
 
-from benchmarks.browser import go_to, running_server
+from benchmarks.browser import choose, go_to, running_server
 from tests import tiny
-from tests.browser.actions import choose, download, paste, upload
+from tests.browser.actions import download, paste, upload
 from tests.stores import SWAPS, attack, results_file
 
 NAME = ":red[Bo] <b>y</b> *Id.*"
@@ -43,9 +43,9 @@ def answer(page, keys, done):
     expect(page.get_by_test_id("stBaseButton-primary").nth(1)).to_be_hidden()
 
 
-def test_from_the_first_admin_to_exported_judgments(browser, own_home, tmp_path, new_page):
+def test_from_the_first_admin_to_exported_ratings(browser, own_home, tmp_path, new_page):
     with running_server(tmp_path) as server:
-        admin, rater = new_page(), new_page()
+        admin, annotator = new_page(), new_page()
         join(admin, re.search(r"http\S+/account/join\S+", server.log.read_text())[0], "Ana")
         go_to(admin, "Admin")
         admin.get_by_text("People", exact=True).click()
@@ -62,58 +62,58 @@ def test_from_the_first_admin_to_exported_judgments(browser, own_home, tmp_path,
         ]
         upload(admin, "results.jsonl", results_file(attacks))
         admin.get_by_role("textbox", name="The study's name").fill("Pilot")
-        admin.get_by_role("spinbutton", name="Raters for each").fill("1")
+        admin.get_by_role("spinbutton", name="Annotators for each").fill("1")
         admin.get_by_text("Practice and known-answer items").click()
         admin.get_by_role("spinbutton", name="Check every").fill("1000000")
         admin.keyboard.press("Enter")
-        expect(admin.get_by_text("2 examples, 1 rater each")).to_be_visible()
+        expect(admin.get_by_text("2 examples, 1 annotator each")).to_be_visible()
         admin.get_by_role("button", name="Make the study").click()
         expect(admin.get_by_text("2 examples from")).to_be_visible()
 
-        join(rater, invitation, NAME)
-        expect(rater.get_by_role("link", name="Attack")).to_have_count(0)
-        expect(rater.get_by_text("Practice. 0 done")).to_be_visible()
-        answer(rater, "5 y s Enter Enter", 1)
-        expect(rater.get_by_text("the last item was a fair rewording")).to_be_visible()
-        answer(rater, "2 y d Enter", 2)
-        answer(rater, "4 n s Enter", 3)
-        rater.reload()
-        expect(rater.locator(".mc-passage").first).to_contain_text("*award* of <b>$500</b>")
-        assert not re.search("hidden-model|guided|grave", rater.content())
-        press(rater, "w")
-        expect(rater.get_by_role("dialog")).to_contain_text("The hearing")
-        rater.keyboard.press("Escape")
-        expect(rater.get_by_role("dialog")).to_be_hidden()
-        press(rater, "5 y s Enter")
-        expect(rater.get_by_text("there are more edits to see")).to_be_visible()
-        answer(rater, "Enter", 4)
-        answer(rater, "5 y s ArrowRight Enter", 5)
-        expect(rater.get_by_text("nothing more for you")).to_be_visible()
+        join(annotator, invitation, NAME)
+        expect(annotator.get_by_role("link", name="Attack")).to_have_count(0)
+        expect(annotator.get_by_text("Practice. 0 done")).to_be_visible()
+        answer(annotator, "5 y s Enter Enter", 1)
+        expect(annotator.get_by_text("the last item was a fair rewording")).to_be_visible()
+        answer(annotator, "2 y d Enter", 2)
+        answer(annotator, "4 n s Enter", 3)
+        annotator.reload()
+        expect(annotator.locator(".mc-passage").first).to_contain_text("*award* of <b>$500</b>")
+        assert not re.search("hidden-model|guided|grave", annotator.content())
+        press(annotator, "w")
+        expect(annotator.get_by_role("dialog")).to_contain_text("The hearing")
+        annotator.keyboard.press("Escape")
+        expect(annotator.get_by_role("dialog")).to_be_hidden()
+        press(annotator, "5 y s Enter")
+        expect(annotator.get_by_text("there are more edits to see")).to_be_visible()
+        answer(annotator, "Enter", 4)
+        answer(annotator, "5 y s ArrowRight Enter", 5)
+        expect(annotator.get_by_text("nothing more for you")).to_be_visible()
 
-        press(rater, "b")
-        expect(rater.get_by_text("Correcting an earlier answer")).to_be_visible()
-        expect(rater.get_by_role("button", name="Comment")).to_be_visible()
-        press(rater, "Shift+2")
-        expect(rater.get_by_role("button", name="Flagged")).to_be_visible()
-        press(rater, "m")
-        box = rater.get_by_label("Saved with your answer")
+        press(annotator, "b")
+        expect(annotator.get_by_text("Correcting an earlier answer")).to_be_visible()
+        expect(annotator.get_by_role("button", name="Comment")).to_be_visible()
+        press(annotator, "Shift+2")
+        expect(annotator.get_by_role("button", name="Flagged")).to_be_visible()
+        press(annotator, "m")
+        box = annotator.get_by_label("Saved with your answer")
         box.wait_for()
         for _ in range(4):
             if not box.evaluate("box => box === document.activeElement"):
-                rater.keyboard.press("Tab")
-        rater.keyboard.type("=odd, 5 keys\n")
-        expect(rater.get_by_role("button", name="Change the comment")).to_be_visible()
-        expect(rater.get_by_role("dialog")).to_be_hidden()
-        press(rater, "Enter")
-        expect(rater.get_by_text("nothing more for you")).to_be_visible()
+                annotator.keyboard.press("Tab")
+        annotator.keyboard.type("=odd, 5 keys\n")
+        expect(annotator.get_by_role("button", name="Change the comment")).to_be_visible()
+        expect(annotator.get_by_role("dialog")).to_be_hidden()
+        press(annotator, "Enter")
+        expect(annotator.get_by_text("nothing more for you")).to_be_visible()
 
         go_to(admin, "Results")
         row = admin.get_by_role("row").filter(has_text="hidden-model")
         expect(row).to_contain_text(re.compile(r"25% \(.*50% \(.*50% \(.*1 / 2 / 2"))
-        admin.get_by_role("tab", name="Raters").click()
+        admin.get_by_role("tab", name="Annotators").click()
         expect(admin.get_by_role("cell", name=NAME)).to_be_visible()
         admin.get_by_role("tab", name="Export").click()
-        rows = list(csv.DictReader(io.StringIO(download(admin, "judgments.csv"))))
+        rows = list(csv.DictReader(io.StringIO(download(admin, "ratings.csv"))))
         assert (len(rows), rows[-1]["comment"], rows[-1]["flagged"]) == (
             6,
             "'=odd, 5 keys",
@@ -121,14 +121,14 @@ def test_from_the_first_admin_to_exported_judgments(browser, own_home, tmp_path,
         )
 
         for path in ("attack", "results", "admin"):
-            rater.goto(f"{server.url}/{path}")
-            expect(rater.get_by_text("nothing more for you")).to_be_visible()
-        rater.keyboard.press("Escape")
-        go_to(rater, "Account")
-        rater.get_by_role("button", name="Sign out").click()
-        rater.get_by_role("link", name="Sign in").click()
-        type_in(rater, NAME, PASSWORD)
-        expect(rater.get_by_text("nothing more for you")).to_be_visible()
+            annotator.goto(f"{server.url}/{path}")
+            expect(annotator.get_by_text("nothing more for you")).to_be_visible()
+        annotator.keyboard.press("Escape")
+        go_to(annotator, "Account")
+        annotator.get_by_role("button", name="Sign out").click()
+        annotator.get_by_role("link", name="Sign in").click()
+        type_in(annotator, NAME, PASSWORD)
+        expect(annotator.get_by_text("nothing more for you")).to_be_visible()
     assert "Traceback" not in server.log.read_text()
 
 

@@ -2,8 +2,8 @@ import json
 
 from playwright.sync_api import expect
 
-from benchmarks.browser import go_to
-from tests.browser.actions import choose, download
+from benchmarks.browser import choose, go_to
+from tests.browser.actions import download
 
 MARKUP = "Fined $500 and $2,000; *Id.* :red[x] <b>y</b> ![z](z.png) in all."
 TEXT = f"{MARKUP} The tenant appealed. The appeal fails. Costs follow the event. It rained."

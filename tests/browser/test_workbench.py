@@ -9,10 +9,10 @@ import psutil
 import pytest
 from playwright.sync_api import expect
 
-from benchmarks.browser import go_to
+from benchmarks.browser import choose, go_to
 from mootcourt.services.samples import sample_cases
 from tests import tiny
-from tests.browser.actions import choose, download, paste
+from tests.browser.actions import download, paste
 
 HOSTILE = "Fined $500 and $2,000; *Id.* :red[x] <b>y</b> ![z](z.png) :smile: zanzibarian"
 
@@ -51,7 +51,7 @@ def test_from_paste_to_redline_with_the_starter_model(page, browser, server):
     expect(page.locator(".mc-answer").nth(2)).to_have_text("no violation")
 
     other_visitor = browser.new_page()
-    other_visitor.goto(server.url)
+    other_visitor.goto(f"{server.url}/prediction")
     expect(other_visitor.get_by_label("The facts of the case")).to_have_value("")
     other_visitor.close()
     stored = [server.log, *Path(os.environ["MOOTCOURT_HOME"]).rglob("*.*")]
@@ -77,7 +77,8 @@ def test_recipes_are_compared_and_replayed(page):
 
 
 def test_the_exact_map_can_be_stopped_and_unread_text_is_marked(page):
-    page.get_by_role("button", name="Detention on remand").click()
+    go_to(page, "Home")
+    page.get_by_role("button", name="Try a sample case").click()
     expect(page.locator(".mc-answer")).to_have_count(2)
     go_to(page, "Heatmap")
     expect(page.get_by_text("Detention on remand (fictional)")).to_be_visible()

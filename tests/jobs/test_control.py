@@ -43,7 +43,7 @@ LINEAR = TrainClassifier(name="new", data="toy", design=Design(architecture="lin
 def test_a_page_cannot_reach_outside_the_home_folder_or_queue_bad_settings(stocked, change):
     with pytest.raises(MootcourtError):
         control.launch(person("admin", "admin"), LINEAR.model_copy(update=change))
-    assert control.listed(COMMAND_LINE) == []
+    assert control.listed(COMMAND_LINE, None) == []
 
 
 def test_lists_and_uploads_are_confined_too(stocked):

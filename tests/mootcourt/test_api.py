@@ -60,5 +60,6 @@ def test_download_goes_on_past_a_model_that_cannot_be_had(command, monkeypatch):
             raise MootcourtError(f"{source} is out of reach.")
 
     monkeypatch.setattr(hub, "pretrained_folder", fetch)
-    done = command("models", "download")
+    assert command("models", "download").code == 0
+    done = command("models", "download", "--papers")
     assert (done.code, done.err.count("out of reach"), "distilroberta" in done.out) == (1, 2, True)

@@ -103,7 +103,7 @@ def test_the_command_takes_the_test_split_and_sums_up(run, table):
         "test split: 20 of 160",
         "true label: grave (10)",
         "Commonest label",
-        "held means",
+        "Held means",
     ]:
         assert words in done.err
     assert "was trained on" not in done.err

@@ -116,7 +116,9 @@ def test_a_case_cannot_drive_the_terminal(run, tmp_path):
     assert run("predict", tmp_path / "t.jsonl", "--model", "tiny").out.startswith("a[2Jb: ")
 
 
-@pytest.mark.parametrize("module", ["mootcourt.cli", "mootcourt.ui.attack", "mootcourt.ui.inputs"])
+@pytest.mark.parametrize(
+    "module", ["mootcourt.cli", "mootcourt.ui.attack", "mootcourt.ui.case_input"]
+)
 def test_pytorch_waits_until_a_model_is_needed(module):
     code = f"import sys, {module}; print('torch' in sys.modules)"
     assert subprocess.check_output([sys.executable, "-c", code], text=True) == "False\n"

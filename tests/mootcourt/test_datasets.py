@@ -183,7 +183,7 @@ def test_offsets_are_the_whole_files_when_only_the_facts_are_read(run, tmp_path)
 def test_a_table_of_predictions_keeps_bad_rows_and_own_columns(linear, tmp_path):
     (tmp_path / "t.csv").write_text(f"text,Prediction\n{tiny.text(1, 30)},mine\n§,x\n")
     good, bad = predictions.prediction_rows(
-        linear, datasets.cases_in([tmp_path / "t.csv"]), ignore_progress
+        linear, datasets.cases_in([tmp_path / "t.csv"], ignore_progress), ignore_progress
     )
     assert (good["prediction"], good["input_Prediction"]) == ("grave", "mine")
     assert "no words" in bad["error"]

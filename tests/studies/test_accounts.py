@@ -111,11 +111,12 @@ def test_the_last_admin_stays_and_a_former_one_keeps_nothing():
 
 def test_each_service_checks_the_role():
     for_researchers = [
-        (datasets.names,), (datasets.describe, "x"), (campaign_shelf.file, "x"), (control.listed,),
+        (datasets.names,), (datasets.describe, "x"), (campaign_shelf.file, "x"),
+        (control.listed, None),
         (control.log, 1), (control.cancel, 1), (control.launch, None), (studies.overviews,),
         (studies.create, "x", None, None), (studies.adjudicate, 1, True), (refusals.refuse, []),
         (studies.set_excluded, 1, 1, True), (study_results.findings, 1), (study_results.example, 1),
-        (study_results.export, 1, "judgments.csv"), (model_transfer.export_model, "echr"),
+        (study_results.export, 1, "ratings.csv"), (model_transfer.export_model, "echr"),
     ]  # fmt: skip
     for_admins = [
         (links.invite, "admin"), (links.reset, "r"), (accounts.change, "r", "admin"),

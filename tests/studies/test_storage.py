@@ -5,7 +5,7 @@ import pytest
 from alembic.autogenerate import compare_metadata
 from alembic.runtime.migration import MigrationContext
 
-from benchmarks import raters
+from benchmarks import annotators
 from core.errors import MootcourtError
 from db import schema
 from db.engine import connect
@@ -35,7 +35,7 @@ def test_the_migrations_make_the_tables(database):
 
 
 def test_a_migration_follows_a_backup_and_loses_no_row(database, own_home, tmp_path, monkeypatch):
-    raters.made_up_study("kept", 5)
+    annotators.made_up_study("kept", 5)
     shutil.copytree(schema.MIGRATIONS, newer := tmp_path / "migrations")
     (newer / "versions/later.py").write_text(NEXT.format(before := schema.newest_revision()))
     with monkeypatch.context() as patch:
@@ -49,12 +49,12 @@ def test_a_migration_follows_a_backup_and_loses_no_row(database, own_home, tmp_p
         stored.engine()
 
 
-def test_fifty_raters_a_backup_and_a_kill_lose_nothing(
+def test_fifty_annotators_a_backup_and_a_kill_lose_nothing(
     database, command, tmp_path, monkeypatch, request
 ):
-    """benchmarks.annotation makes the same checks on 10,000 judgments."""
-    study, people = raters.made_up_study("load", 200), raters.add_raters(50)
-    processes = raters.start(study, people, 2)
+    """benchmarks.annotation makes the same checks on 10,000 ratings."""
+    study, people = annotators.made_up_study("load", 200), annotators.add_annotators(50)
+    processes = annotators.start(study, people, 2)
     saved = [processes[0].stdout.readline() for _ in range(30)]
     before_backup = list(saved)
     (tmp_path / "home/legal-terms.txt").write_text("break clause")
@@ -62,11 +62,11 @@ def test_fifty_raters_a_backup_and_a_kill_lose_nothing(
     for process in processes:
         process.kill()
     saved += [line for process in processes for line in process.stdout if line.endswith("\n")]
-    assert list(raters.faults(study, saved)) == []
+    assert list(annotators.faults(study, saved)) == []
 
     with ThreadPoolExecutor(2) as pool:
-        rest = "".join(pool.map(lambda p: p.communicate()[0], raters.start(study, people, 2)))
-    assert list(raters.faults(study, saved + rest.splitlines())) == []
+        rest = "".join(pool.map(lambda p: p.communicate()[0], annotators.start(study, people, 2)))
+    assert list(annotators.faults(study, saved + rest.splitlines())) == []
     counted = study_results.findings(COMMAND_LINE, study).results.counted
     assert [len(ratings) for ratings in counted.values()] == [3] * 200
 
@@ -75,6 +75,6 @@ def test_fifty_raters_a_backup_and_a_kill_lose_nothing(
     if database == "postgresql":
         monkeypatch.setenv("MOOTCOURT_DATABASE_URL", request.getfixturevalue("new_postgres")())
     assert command("restore", tmp_path / "backup.zip").code == 0
-    assert list(raters.faults(study, before_backup)) == []
+    assert list(annotators.faults(study, before_backup)) == []
     assert (tmp_path / "restored/legal-terms.txt").read_text() == "break clause"
     assert person("new").id > max(people)

@@ -77,7 +77,7 @@ def test_the_sample_is_seeded_stratified_and_counts_each_attack_once():
 
 def test_practice_comes_first_checks_are_mixed_in_and_neither_counts():
     study_id, ana = (
-        study(12, 12, raters=1, check_every=4, known_items=StudySettings().known_items),
+        study(12, 12, annotators=1, check_every=4, known_items=StudySettings().known_items),
         person("ana"),
     )
     first = annotation.next_task(ana, study_id)
@@ -91,7 +91,7 @@ def test_practice_comes_first_checks_are_mixed_in_and_neither_counts():
 
 
 def test_the_validated_rate_follows_the_rule_ties_and_adjudication():
-    study_id, (ana, bo) = study(raters=2), map(person, ["ana", "bo"])
+    study_id, (ana, bo) = study(annotators=2), map(person, ["ana", "bo"])
     rate(ana, study_id, lambda task: BAD if task.text.endswith("a.") else GOOD)
     assert next(results(study_id).validated()).rate is None
     rate(bo, study_id, lambda task: BAD if task.text.endswith(("a.", "b.")) else GOOD)
@@ -121,17 +121,17 @@ def test_a_repeat_adds_nothing_and_a_correction_keeps_the_first_answer():
     files = {
         name: study_results.export(COMMAND_LINE, study_id, name) for name in study_results.EXPORTS
     }
-    rows = list(map(json.loads, files["judgments.jsonl"].splitlines()))
+    rows = list(map(json.loads, files["ratings.jsonl"].splitlines()))
     assert [(row["meaning"], row["is_current"]) for row in rows] == [(5, False), (2, True)]
     assert (
-        list(csv.DictReader(io.StringIO(files["judgments.csv"].decode())))[1]["comment"][:5]
+        list(csv.DictReader(io.StringIO(files["ratings.csv"].decode())))[1]["comment"][:5]
         == "'=1+1"
     )
-    sheet = openpyxl.load_workbook(io.BytesIO(files["judgments.xlsx"])).active
+    sheet = openpyxl.load_workbook(io.BytesIO(files["ratings.xlsx"])).active
     assert [cell.data_type for cell in sheet[3] if str(cell.value).startswith("=1+1")] == ["s"]
 
 
-def test_nobody_reads_or_writes_anothers_judgments():
+def test_nobody_reads_or_writes_anothers_ratings():
     study_id, ana, eve = study(), person("ana"), person("eve", "admin")
     annotation.submit(ana, (task := annotation.next_task(ana, study_id)).id, GOOD)
     assert annotation.earlier_task(eve, study_id, 1) is None
@@ -146,7 +146,7 @@ def test_nobody_reads_or_writes_anothers_judgments():
 
 
 def test_skipped_and_abandoned_items_go_to_others_within_the_quota(monkeypatch):
-    study_id, (ana, bo) = study(1, raters=1), map(person, ["ana", "bo"])
+    study_id, (ana, bo) = study(1, annotators=1), map(person, ["ana", "bo"])
     annotation.skip(ana, annotation.next_task(ana, study_id).id)
     assert annotation.next_task(ana, study_id) is None
     annotation.return_to_skipped(ana, study_id)
@@ -158,8 +158,8 @@ def test_skipped_and_abandoned_items_go_to_others_within_the_quota(monkeypatch):
         annotation.submit(ana, left.id, GOOD)
 
 
-def test_an_excluded_rater_is_replaced_and_nothing_is_deleted_unasked():
-    study_id, (ana, bo) = study(raters=1), map(person, ["ana", "bo"])
+def test_an_excluded_annotator_is_replaced_and_nothing_is_deleted_unasked():
+    study_id, (ana, bo) = study(annotators=1), map(person, ["ana", "bo"])
     rate(ana, study_id)
     studies.set_excluded(COMMAND_LINE, study_id, ana.id, True)
     assert (results(study_id).verdicts, annotation.open_studies(ana)) == ({}, [])
@@ -169,16 +169,16 @@ def test_an_excluded_rater_is_replaced_and_nothing_is_deleted_unasked():
         8,
     )
     studies.set_open(COMMAND_LINE, study_id, False)
-    with pytest.raises(MootcourtError, match="no more judgments"):
+    with pytest.raises(MootcourtError, match="no more ratings"):
         annotation.next_task(bo, study_id)
-    with pytest.raises(MootcourtError, match="now has 8 judgments"):
+    with pytest.raises(MootcourtError, match="now has 8 ratings"):
         studies.remove(COMMAND_LINE, study_id, 4)
     studies.remove(COMMAND_LINE, study_id, 8)
     assert studies.overviews(COMMAND_LINE) == []
 
 
 def test_the_unmarked_passage_comes_before_the_edits_and_has_controls():
-    study_id, ana = study(30, raters=1, asks_if_altered=True), person("ana")
+    study_id, ana = study(30, annotators=1, asks_if_altered=True), person("ana")
     while task := annotation.next_task(ana, study_id):
         assert (task.text, task.edits) == ("", ())
         with pytest.raises(MootcourtError, match="First say"):
@@ -193,7 +193,9 @@ def test_the_unmarked_passage_comes_before_the_edits_and_has_controls():
 
 def test_valid_examples_can_be_trained_on_and_rejected_swaps_guarded(command, tmp_path):
     (tmp_path / "r.jsonl").write_bytes(results_file(map(attack, range(2))))
-    assert "2 examples" in command("study", "create", "s", tmp_path / "r.jsonl", "--raters", 1).out
+    assert (
+        "2 examples" in command("study", "create", "s", tmp_path / "r.jsonl", "--annotators", 1).out
+    )
     study_id = studies.find(COMMAND_LINE, "s").id
     rate(person("ana"), study_id, lambda task: BAD if task.text.endswith("case b.") else GOOD)
     assert "1 / 2 / 2" in command("study", "results", "s").out

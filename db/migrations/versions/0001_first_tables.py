@@ -164,7 +164,7 @@ def upgrade() -> None:
         sa.Column("kind", sa.Text(), nullable=False),
         sa.Column("state", sa.Text(), nullable=False),
         sa.Column("served_at", sa.Double(), nullable=False),
-        sa.Column("judged_at", sa.Double(), nullable=True),
+        sa.Column("rated_at", sa.Double(), nullable=True),
         sa.Column("seconds", sa.Double(), nullable=True),
         sa.Column("shows_altered", sa.Boolean(), nullable=False),
         sa.Column("called_altered", sa.Boolean(), nullable=True),
@@ -202,7 +202,7 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("item_id", name=op.f("pk_item_texts")),
     )
     op.create_table(
-        "judgments",
+        "rating_revisions",
         sa.Column("id", sa.Integer(), nullable=False),
         sa.Column("assignment_id", sa.Integer(), nullable=False),
         sa.Column("revision", sa.Integer(), nullable=False),
@@ -211,11 +211,11 @@ def upgrade() -> None:
         sa.ForeignKeyConstraint(
             ["assignment_id"],
             ["assignments.id"],
-            name=op.f("fk_judgments_assignment_id"),
+            name=op.f("fk_rating_revisions_assignment_id"),
             ondelete="CASCADE",
         ),
-        sa.PrimaryKeyConstraint("id", name=op.f("pk_judgments")),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_rating_revisions")),
         sa.UniqueConstraint(
-            "assignment_id", "revision", name=op.f("uq_judgments_assignment_id_revision")
+            "assignment_id", "revision", name=op.f("uq_rating_revisions_assignment_id_revision")
         ),
     )

@@ -43,7 +43,7 @@ def hardened_report(data="ECHR"):
         fresh=np.array([0, 1, 1, 0]),
         edits=np.array([3, 2, 0, 1]),
         replayed=truth[:4],
-        black_box=np.array([1, 1]),
+        black_box=np.array([True]),
     )
     lines = list(lines_for(exam(truth, data), [run, run], 3))
     return Report(mootcourt="0", settings=ReportSettings(max_edits=3), lines=lines)
@@ -64,7 +64,7 @@ def test_the_fresh_attack_is_the_headline_and_nothing_flatters():
         "ILDC": "not run (paper: 0.583)",
     }
     hidden, floor = robustness_tables.cautions(report)
-    assert ("overstated" in hidden, "commonest answer" in floor) == (True, True)
+    assert ("flipped 2 of 2" in hidden, "commonest answer" in floor) == (True, True)
 
 
 def test_a_name_stays_text_in_every_export():

@@ -1,28 +1,22 @@
-"""The case and the model, which stay as a visitor moves between pages."""
+"""The case, which stays as a visitor moves between pages."""
 
 import re
 
 import streamlit as st
-from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 from core.errors import MootcourtError
 from core.text.document import MAX_WORDS, Document
 from core.text.edits import Span
-from core.text.files import File
 from core.text.readers import DOCUMENT_SUFFIXES, read_document
 from core.text.sections import facts_section
-from mootcourt.services import models
 from mootcourt.services.data_wording import ends_of
 from mootcourt.services.samples import sample_cases
 from mootcourt.services.wording import count
+from mootcourt.ui.files import uploaded
 from mootcourt.ui.literal import literal, show_error
 from mootcourt.ui.tasks import forget_failures, forget_tasks
 
 _PARTS = ["The facts", "The whole judgment", "A passage"]
-
-
-def uploaded(upload: UploadedFile) -> File:
-    return File(upload.name, upload.getvalue())
 
 
 def case_input(action: str, folded: bool = True, whole: bool = False) -> Document | None:
@@ -154,19 +148,3 @@ def _title(document: Document | None) -> str:
     opened = _opened_file()
     name = opened["name"] if opened else samples.get(document.text, "Your case")
     return literal(f"{name} · {count(len(document.words), 'word')}")
-
-
-def model_input() -> str:
-    names = list(models.model_folders())
-    return st.selectbox(
-        "Model", names, names.index(models.DEFAULT_MODEL), key="model", persist_state="session"
-    )
-
-
-def models_input() -> list[str]:
-    """Starts with the default model beside its baseline."""
-    names = list(models.model_folders())
-    pair = [name for name in names if name.removesuffix("-linear") == models.DEFAULT_MODEL]
-    return st.multiselect(
-        "Models to compare", names, pair, key="models", max_selections=4, persist_state="session"
-    )

@@ -1,20 +1,14 @@
-"""Summaries on the page, and the ROUGE of training beside rouge-score's."""
+"""The ROUGE of training beside rouge-score's."""
 
 import argparse
-import tempfile
 from itertools import islice
 from pathlib import Path
-from statistics import median
 
 import numpy as np
-import psutil
 from rouge_score.rouge_scorer import RougeScorer
 
-from benchmarks.browser import go_to, running_browser, running_server
 from benchmarks.cases import shuffled
-from benchmarks.training import seconds
-from benchmarks.workbench import seconds_until
-from core.datasets.cases import Case
+from benchmarks.measuring import seconds
 from core.datasets.summarization import load_in_abs
 from core.summaries.extract_rouge import ExtractRouge
 from core.summaries.rouge import MEASURES
@@ -31,27 +25,6 @@ def time_rouge(pair: Pair) -> tuple[float, float]:
     return ours, seconds(lambda: [scorer.score("\n".join(reference), text) for text in texts])
 
 
-def time_page(cases: list[Case]) -> None:
-    """No sentence comes twice, so none is answered from the cache."""
-    words = (word for case in cases for word in case.text.split(" "))
-    with (
-        tempfile.TemporaryDirectory() as folder,
-        running_browser() as browser,
-        running_server(Path(folder)) as server,
-    ):
-        page = browser.new_page()
-        for size, runs in [(500, 1), (500, 3), (5_000, 5), (15_000, 1), (50_000, 1)]:
-            times = []
-            for _ in range(runs):
-                page.goto(server.url)
-                go_to(page, "Summaries")
-                page.get_by_label("The document").fill(" ".join(islice(words, size)))
-                button = page.get_by_role("button", name="Summarize", exact=True)
-                times.append(seconds_until(page, ".mc-extract", button.click))
-            memory = psutil.Process(server.pid).memory_info().rss // 10**6
-            print(f"{size:,} words: {median(times):.2f} s, slowest {max(times):.2f}; {memory} MB")
-
-
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("in_abs", type=Path, help="the IN-Abs corpus: an archive or a folder")
@@ -59,7 +32,6 @@ def main() -> None:
     for case in islice(shuffled(cases, 2000, 6000), 3):
         ours, theirs = time_rouge(Pair(case))
         print(f"{case.id}: {1000 * ours:.0f} ms; rouge-score {theirs:.1f} s ({theirs / ours:.0f}x)")
-    time_page(cases)
 
 
 if __name__ == "__main__":

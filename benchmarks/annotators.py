@@ -1,4 +1,4 @@
-"""Simulated raters, for load tests. No figure from them says anything about people."""
+"""Simulated annotators, for load tests. No figure from them says anything about people."""
 
 import json
 import random
@@ -14,14 +14,14 @@ from core.annotation.answers import Answer
 from core.annotation.examples import Content, Example, Origin, Pool, Stratum
 from core.annotation.settings import StudySettings
 from core.attacks.result import ReportedEdit
-from db.tables import Assignment, Item, Judgment, User
+from db.tables import Assignment, Item, RatingRevision, User
 from mootcourt.services import annotation, studies
 from mootcourt.services.database import reading, writing
 from mootcourt.services.roles import COMMAND_LINE, Actor
 from mootcourt.services.samples import sample_cases
 
 
-def made_up_study(name: str, examples: int, raters: int = 3) -> int:
+def made_up_study(name: str, examples: int, annotators: int = 3) -> int:
     text = next(iter(sample_cases().values()))
     starts = [text.index(word) for word in ("applicant", "court", "detention")]
     edits = [
@@ -30,11 +30,11 @@ def made_up_study(name: str, examples: int, raters: int = 3) -> int:
     example = Example(text, Content(edits=tuple(sorted(edits, key=lambda e: e.start)), stratum=0))
     stratum = Stratum(model="none", recipe="none", attacked=examples, flipped=examples)
     pool = Pool(Origin(sources=("a load test",), strata=(stratum,)), [[example] * examples])
-    settings = StudySettings(examples=examples, raters=raters, known_items=())
+    settings = StudySettings(examples=examples, annotators=annotators, known_items=())
     return studies.create(COMMAND_LINE, name, pool, settings)
 
 
-def add_raters(count: int) -> list[int]:
+def add_annotators(count: int) -> list[int]:
     """They have no password."""
     names = [f"simulated {number}" for number in range(count)]
     users = [User(name=n, folded_name=n, role="annotator", password_hash="") for n in names]
@@ -43,11 +43,16 @@ def add_raters(count: int) -> list[int]:
     return [user.id for user in users]
 
 
-def start(study: int, raters: list[int], processes: int) -> list[subprocess.Popen[str]]:
-    """A thread a rater. Each process prints a line for each judgment that it was told is saved."""
+def start(study: int, annotators: list[int], processes: int) -> list[subprocess.Popen[str]]:
+    """A thread each. A process prints a line for each rating that it was told is saved."""
     return [
         subprocess.Popen(
-            [sys.executable, "-m", "benchmarks.raters", *map(str, [study, *raters[n::processes]])],
+            [
+                sys.executable,
+                "-m",
+                "benchmarks.annotators",
+                *map(str, [study, *annotators[n::processes]]),
+            ],
             stdout=subprocess.PIPE,
             text=True,
         )
@@ -56,14 +61,14 @@ def start(study: int, raters: list[int], processes: int) -> list[subprocess.Pope
 
 
 def faults(study: int, acknowledged: list[str]) -> Iterator[str]:
-    """Judgments that are lost or doubled, and items beyond their quota."""
-    query = select(Judgment.assignment_id, Judgment.answer).join(Assignment)
+    """Ratings that are lost or doubled, and items beyond their quota."""
+    query = select(RatingRevision.assignment_id, RatingRevision.answer).join(Assignment)
     taken = select(Assignment.item_id).where(Assignment.state.in_(["held", "done"]))
     with reading() as session:
         stored = session.execute(query.where(Assignment.study_id == study)).all()
         places = Counter(session.scalars(taken))
         left = session.execute(select(Item.id, Item.places_left).filter_by(study_id=study)).all()
-    quota = next(s.settings.raters for s in studies.overviews(COMMAND_LINE) if s.id == study)
+    quota = next(s.settings.annotators for s in studies.overviews(COMMAND_LINE) if s.id == study)
     if len(answers := {row.assignment_id: row.answer for row in stored}) < len(stored):
         yield "doubled"
     for task, answer in map(json.loads, acknowledged):
@@ -72,8 +77,8 @@ def faults(study: int, acknowledged: list[str]) -> Iterator[str]:
     yield from (f"item {item}" for item, free in left if free < 0 or places[item] + free != quota)
 
 
-def _rate(study: int, rater: int) -> None:
-    actor, chance = Actor(rater, "simulated", "annotator"), random.Random(rater)
+def _rate(study: int, annotator: int) -> None:
+    actor, chance = Actor(annotator, "simulated", "annotator"), random.Random(annotator)
     while task := annotation.next_task(actor, study):
         answer = Answer(meaning=chance.randint(1, 5), is_grammatical=True, legal_effect="same")
         for _ in range(1 + (chance.random() < 0.05)):  # Now and then a key is pressed twice.

@@ -1,0 +1,26 @@
+"""The pages, and which of them a visitor is offered. Each page checks for itself too."""
+
+from pathlib import Path
+
+import streamlit as st
+from streamlit.navigation.page import Page
+
+from mootcourt.services.roles import Actor
+from mootcourt.ui import access
+
+ON_A_CASE = ("prediction", "heatmap", "attack", "summaries")
+_FOLDER = Path(__file__).parents[2] / "pages"
+
+
+def page(name: str) -> Page:
+    return st.Page(
+        _FOLDER / f"{name}.py", title="Data sets" if name == "datasets" else name.title()
+    )
+
+
+def pages_for(actor: Actor | None) -> list[Page]:
+    """The first is where they arrive."""
+    names = ["home", *ON_A_CASE, "robustness"] if access.may_explore(actor) else []
+    if actor and actor.has("researcher"):
+        names += ["datasets", "studies", "results", "admin"]
+    return list(map(page, [*names, *["annotate"] * bool(actor), "account"]))
