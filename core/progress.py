@@ -1,5 +1,6 @@
 """How slow work reports itself."""
 
+import math
 import time
 from collections.abc import Callable
 from typing import Self
@@ -43,6 +44,11 @@ def within(whole: str, progress: Progress) -> Progress:
 
 def counted(stage: str, done: int, total: int) -> str:
     return f"{stage}: {done:,} of {total:,}" if total > 1 else stage
+
+
+def report_download(progress: Progress, name: str, done: float, total: float) -> None:
+    """`done` and `total` are in bytes."""
+    progress(f"Downloading {name}, in MB", int(done / 1e6), math.ceil(total / 1e6))
 
 
 def logging_progress(write: Callable[[str], None]) -> Progress:

@@ -45,5 +45,5 @@ with export:
             offer_file(name, partial(study_results.export, actor, study_id, name))
     st.caption(
         "The ratings include every revision, and those that do not count. validated.jsonl has "
-        "the valid examples: give it to a training by the method algorithm-2."
+        "the valid examples: under Admin, train a classifier with “harden on examples”."
     )

@@ -8,7 +8,7 @@ from urllib.parse import quote, urlsplit
 from urllib.request import Request, urlopen
 
 from core.errors import MootcourtError
-from core.progress import Progress
+from core.progress import Progress, report_download
 
 Fetch = Callable[[Path, Progress], Path]
 """Downloads into an empty folder, and gives the path to load."""
@@ -60,7 +60,7 @@ def _download(url: str, folder: Path, progress: Progress, token: str | None = No
             size = int(response.headers.get("Content-Length", 0))
             while block := response.read(_BLOCK_BYTES):
                 saved.write(block)
-                progress(f"Downloading {file.name}", saved.tell(), max(size, saved.tell()))
+                report_download(progress, file.name, saved.tell(), max(size, saved.tell()))
             if saved.tell() < size:
                 raise HTTPException("the connection broke off")
     except (OSError, HTTPException) as error:

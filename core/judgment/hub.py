@@ -2,7 +2,6 @@
 
 import contextlib
 import io
-import math
 from pathlib import Path
 from typing import Any
 
@@ -11,7 +10,7 @@ from tqdm import tqdm
 
 from core.errors import MootcourtError
 from core.judgment.design import ENCODER_PRESETS
-from core.progress import Progress, ignore_progress
+from core.progress import Progress, ignore_progress, report_download
 
 _TOKENIZER_AND_CONFIG = ["config.json", "*token*.json", "vocab.*", "merges.txt", "*.model", "*.spm"]
 # These publish only pickles, which transformers reads as plain tensors. No other's is fetched.
@@ -71,7 +70,6 @@ def _reporting_bar(source: str, progress: Progress) -> type:
         def update(self, n: float = 1) -> None:
             super().update(n)
             if self.unit == "B" and self.total and self.n:
-                megabytes = int(self.n / 1e6), math.ceil(self.total / 1e6)
-                progress(f"Downloading {source} once, in MB", *megabytes)
+                report_download(progress, f"{source} once", self.n, self.total)
 
     return ReportingBar

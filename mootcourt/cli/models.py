@@ -63,7 +63,7 @@ def compare() -> None:
     from mootcourt.services import catalogue
 
     for rows in catalogue.comparison(list(catalogue.cards())):
-        say_table([{key: cell for key, cell in row.items() if key != "Made"} for row in rows])
+        say_table(rows)
         say("")
 
 

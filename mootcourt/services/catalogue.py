@@ -38,7 +38,8 @@ def folder_of(name: str) -> Path:
 
 def describe(name: str) -> str:
     if not summarizers.exists(name):
-        return describe_design(models.find_card(name))
+        classifier = models.find_card(name)
+        return f"{describe_design(classifier)} {describe_training(classifier)}"
     card = summarizers.find_card(name)
     made = [summary_wording.describe_training(card)] if card else []
     return " ".join([*made, summary_wording.describe(name, card)])
@@ -52,11 +53,11 @@ def comparison(names: Sequence[str]) -> list[list[dict[str, str]]]:
         row = {"Model": name, "Data": card.data.name}
         if isinstance(card, Card):
             scores = score_rows(card.test_scores[:1])
-            classifiers.append(row | next(iter(scores), {}) | {"Made": describe_training(card)})
+            classifiers.append(row | next(iter(scores), {}))
         else:
             for marks in summary_wording.score_rows(card.test_scores[:1]):
                 row |= {key: cell for key, cell in marks.items() if key != "System"}
-            others.append(row | {"Made": describe(name)})
+            others.append(row)
     return [
         [{key: row.get(key, "not measured") for key in max(rows, key=len)} for row in rows]
         for rows in (classifiers, others)

@@ -1,5 +1,7 @@
 """The parts of a study's results on which a researcher acts."""
 
+import time
+
 import streamlit as st
 
 from core.annotation.answers import MEANINGS
@@ -10,6 +12,8 @@ from mootcourt.services.roles import Actor
 from mootcourt.services.study_results import Findings
 from mootcourt.services.wording import count
 from mootcourt.ui import access
+
+_DEAF_SECONDS = 0.8
 
 
 def show_disagreement(actor: Actor, results: Results) -> None:
@@ -25,8 +29,7 @@ def show_disagreement(actor: Actor, results: Results) -> None:
             st.html("".join(markup.passage(example.text, edits, i) for i in range(len(edits))))
         with st.container(horizontal=True):
             for label, is_valid in [("A fair rewording", True), ("Not fair", False)]:
-                verdict = studies.adjudicate, item, is_valid
-                st.button(label, f"{label} {item}", on_click=access.act, args=verdict)
+                st.button(label, f"{label} {item}", on_click=_decide, args=(item, is_valid))
         with st.expander("The ratings, and the whole case"):
             rows = [
                 {"Meaning": MEANINGS[a.meaning], "Grammatical": "yes" if a.is_grammatical else "no"}
@@ -45,6 +48,13 @@ def show_disagreement(actor: Actor, results: Results) -> None:
             on_click=access.act,
             args=(studies.adjudicate, item, not is_valid),
         )
+
+
+def _decide(item: int, is_valid: bool) -> None:
+    """The second half of a double click would otherwise decide the next example."""
+    if time.monotonic() - st.session_state.get("decided_at", 0) > _DEAF_SECONDS:
+        access.act(studies.adjudicate, item, is_valid)
+        st.session_state.decided_at = time.monotonic()
 
 
 def show_annotators(study_id: int, found: Findings) -> None:

@@ -12,13 +12,28 @@ _LONGEST_LINE = 1000
 _LABELS = {
     "asks_if_altered": "First ask “original or altered?”, with unaltered controls",
     "flags_fail": "A flagged edit fails it",
+    "guard": "Legal guard",
     "kl": "KL coefficient",
     "lora_rank": "LoRA rank",
+    "max_edits": "Most edits",
+    "max_queries": "Most queries",
+    "max_seconds": "Most seconds",
     "needs_grammar": "It must be grammatical",
     "annotators": "Annotators for each",
     "to_english": "To English",
     "to_french": "To French",
     "unsure_passes": "“Unsure” of the legal effect passes",
+}
+_CHOICES = {
+    None: "the default",
+    True: "on",
+    False: "off",
+    "natural": "ordinary (natural) training",
+    "adversarial": "harden quickly",
+    "algorithm-2": "harden on examples (Algorithm 2)",
+    "backtranslation": "harden by back-translation",
+    "ppo": "RL, by PPO",
+    "reinforce": "RL, by REINFORCE",
 }
 
 
@@ -64,13 +79,12 @@ def _widget(label: str, field: dict[str, Any], usual: Any, key: str) -> Any:
         )
     if "enum" in shape or (shape["type"] == "boolean" and is_optional):
         choices = [None] * is_optional + shape.get("enum", [True, False])
-        words = {None: "the default", True: "on", False: "off"}
         return st.selectbox(
             label,
             choices,
             choices.index(usual),
-            lambda x: words.get(x, x),
-            placeholder=words[None],
+            lambda x: _CHOICES.get(x, x),
+            placeholder=_CHOICES[None],
             **common,
         )
     if shape["type"] == "boolean":

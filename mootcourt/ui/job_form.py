@@ -28,7 +28,7 @@ from trainers.summaries.settings import SummarySettings
 Chosen = TypeVar("Chosen", bound=BaseModel)
 Filled = tuple[kinds.Work, list[File]]
 
-_PRESETS = {"smoke": "Quick try", "recommended": "Recommended", "paper": "The paper's"}
+_PRESETS = {"smoke": "Smoke run", "recommended": "Recommended", "paper": "The paper's"}
 _PRESETS |= {"strong": "Strong"}
 _GRID = ["encoder", "architecture", "method", "seed"]
 
@@ -64,7 +64,12 @@ def _basics(actor: Actor, task: str, noun: str) -> tuple[str, str]:
 def _preset(settings: type[RunSettings]) -> str:
     offered = [name for name in _PRESETS if name == "recommended" or name in settings.PRESETS]
     chosen = st.segmented_control(
-        "Preset", offered, default="recommended", required=True, format_func=_PRESETS.__getitem__
+        "Preset",
+        offered,
+        default="recommended",
+        required=True,
+        format_func=_PRESETS.__getitem__,
+        help="A smoke run takes a few cases, only to show that the job works.",
     )
     return chosen or "recommended"
 
@@ -85,7 +90,6 @@ def _classifier(actor: Actor) -> Filled:
     start = st.selectbox(
         "Go on from a model", neural, None, placeholder="None: a new one", width=400
     )
-    shape = {} if start else forms.inputs(Design, "c", ["architecture", "encoder"])
     files = []
     if given.get("method") == "algorithm-2":
         label = "Validated or other ready examples, in place of an attack (optional)"
@@ -93,8 +97,8 @@ def _classifier(actor: Actor) -> Filled:
             uploaded(file) for file in [st.file_uploader(label, ["jsonl", "csv", "xlsx"])] if file
         ]
     with st.expander("All other settings"):
+        design = Design() if start else _rest(Design, "c", {})
         settings = _rest(TrainingSettings, "c", given, ["method"])
-        design = Design() if start else _rest(Design, "c", shape, ["architecture", "encoder"])
     return kinds.TrainClassifier(
         name=name, data=data, start_from=start, design=design, settings=settings
     ), files

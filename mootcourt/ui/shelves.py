@@ -42,6 +42,7 @@ def show_models() -> None:
         offer_file(f"{name}.zip", packed, "Export")
         if name in shelves.names("model"):
             offer_deletion(actor, "model", name)
+    st.caption(literal(catalogue.describe(name)))
     if actor.has("admin"):
         with st.expander("Import a model"):
             files = st.file_uploader(

@@ -31,14 +31,14 @@ def show_study_form(actor: Actor) -> None:
     name = st.text_input(
         "The study's name", help="Annotators see it, so name no model or recipe.", width=400
     )
-    values = forms.inputs(StudySettings, "study", ["examples", "annotators", "seed"])
+    values = forms.inputs(StudySettings, "study", ["examples", "annotators"])
     values |= forms.inputs(StudySettings, "study", ["instructions", "legal_question"], across=1)
     values |= forms.inputs(StudySettings, "study", ["asks_if_altered"], across=1)
     with st.expander("What makes an example valid"):
         rule = forms.settings_from(ValidityRule, forms.inputs(ValidityRule, "study"))
-    with st.expander("Practice and known-answer items"):
+    with st.expander("Practice and known-answer items, and the seed"):
         values |= {"known_items": _known_items_input()}
-        values |= forms.inputs(StudySettings, "study", ["check_every"])
+        values |= forms.inputs(StudySettings, "study", ["check_every", "seed"])
     settings = forms.settings_from(StudySettings, values | {"rule": rule})
     st.caption(
         f"{describe_work(pool, settings)} {describe_rule(rule)} None of this can change later."

@@ -27,8 +27,9 @@ def test_a_training_is_launched_survives_a_refresh_and_predicts(admin, bert, tab
         ).to_be_visible()
     choose(admin, "Data set", "toy")
     admin.get_by_label("A name for the model").fill("from-the-page")
-    admin.get_by_role("textbox", name="Encoder").fill("../../small")
     admin.get_by_text("All other settings").click()
+    admin.get_by_role("textbox", name="Encoder").fill("../../small")
+    admin.keyboard.press("Enter")
     expect(admin.get_by_text("is not the name of a Hugging Face model")).to_be_visible()
     admin.get_by_role("textbox", name="Encoder").fill("small")
     for label, value in [
