@@ -1,5 +1,6 @@
 """The time and peak memory of one piece of work, or its pace if it would take too long."""
 
+import io
 import re
 import threading
 import time
@@ -38,7 +39,7 @@ def watching_memory(pid: int) -> Iterator[list[int]]:
         ended.set()
 
 
-class Meter:
+class Meter(io.TextIOBase):
     """Reads the progress that a user would see. Work that is `steady` is stopped as soon as its
     pace shows that it would pass the limit; any other, at the limit."""
 
@@ -52,14 +53,14 @@ class Meter:
         with watching_memory(pid) as sizes, suppress(Stopped):
             yield
         taken = time.perf_counter() - self._started
-        figure = self.cut or f"{taken:.{1 if taken < 20 else 0}f} s"
+        figure = self.cut or f"{taken:.{(taken < 1) + (taken < 20)}f} s"
         self.shown = f"{figure}, {max(sizes) / 1000:.1f} GB"
 
-    def write(self, progress: str) -> None:
+    def write(self, progress: str) -> int:
         """As a stream, so that it can stand for standard error."""
         now = time.perf_counter()
         if self.cut:
-            return
+            return 0
         if self._steady and (found := _COUNTED.search(progress)):
             done, total = (int(number.replace(",", "")) for number in found.groups()[1:])
             if found[1] != self._stage:
@@ -73,6 +74,4 @@ class Meter:
             self.cut = f"over {self._limit:.0f} s"
         if self.cut:
             raise Stopped
-
-    def flush(self) -> None:
-        pass
+        return len(progress)

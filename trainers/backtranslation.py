@@ -12,6 +12,7 @@ from transformers import AutoModelForSeq2SeqLM, AutoTokenizer
 
 from core.errors import MootcourtError
 from core.judgment.hub import pretrained_folder
+from core.judgment.products import speed_up_products
 from core.text.edits import apply_edits
 from core.text.sentences import sentences
 from trainers.method import Example, Run
@@ -32,6 +33,7 @@ class Translator:
             model = AutoModelForSeq2SeqLM.from_pretrained(folder, trust_remote_code=False)
         except (OSError, ValueError) as error:
             raise MootcourtError(f"{source} is not a translation model.") from error
+        speed_up_products(model)
         self._model, self._run = model.float().to(run.accelerator.device).eval(), run
         # Marian knows one pair of languages; T5 must be told which.
         self._prompt = f"translate {languages}: " if "t5" in model.config.model_type else ""

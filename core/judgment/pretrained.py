@@ -11,6 +11,7 @@ from transformers import AutoModel, AutoTokenizer
 from transformers.utils import logging
 
 from core.errors import MootcourtError
+from core.judgment.products import speed_up_products
 from core.judgment.tokens import TokenIds, Tokenizer
 
 # A sentence encoder's unused pooler would otherwise print a report at every load.
@@ -34,6 +35,7 @@ class Pretrained(nn.Module):
             raise MootcourtError(
                 f"{folder} is not a whole model of a kind that transformers knows."
             ) from error
+        speed_up_products(self.backbone)
         self.tokenizer = Tokenizer(pretrained.backend_tokenizer)
         probe = self.tokenizer.backend.encode("a")
         body = [place for place, special in enumerate(probe.special_tokens_mask) if not special]

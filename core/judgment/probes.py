@@ -14,6 +14,11 @@ class Probe(TorchFunctionMode):
         super().__init__()
         self._function, self._stand_in = function, stand_in
 
+    def __exit__(self, *error: Any) -> None:
+        # A bound method is a cycle, which would hold a whole pass until the garbage is collected.
+        del self._stand_in
+        super().__exit__(*error)
+
     def __torch_function__(
         self,
         func: Callable[..., Any],
