@@ -13,7 +13,7 @@ endif
 BIN := $(VENV)/bin
 INSTALL := $(BIN)/python -m pip install --quiet torch==2.13.0 --editable
 
-.PHONY: run test lint starters echr-starters summary-starters synonyms benchmark versus
+.PHONY: run test lint starters echr-starters scotus-starter summary-starters synonyms benchmark versus
 
 run: $(VENV)/installed
 	$(BIN)/mootcourt serve
@@ -33,7 +33,7 @@ MODELS := core/assets/models
 ECHR_DATA = $(call need,ECHR) --corpus echr
 IN_ABS_DATA = $(call need,IN_ABS) --corpus in-abs --held-out 200
 
-starters: echr-starters summary-starters
+starters: echr-starters scotus-starter summary-starters
 
 echr-starters: $(VENV)/installed
 	$(BIN)/mootcourt train classifier $(ECHR_DATA) --output $(MODELS)/echr --replace \
@@ -44,6 +44,10 @@ echr-starters: $(VENV)/installed
 	$(BIN)/mootcourt report robustness $(ECHR_DATA) --models echr,echr-robust --cases 100 \
 		--output build/starters
 	cp build/starters/report.json core/assets/reports
+
+scotus-starter: $(VENV)/installed
+	$(BIN)/mootcourt train classifier $(call need,SCOTUS) --corpus scotus --output $(MODELS)/scotus \
+		--replace --architecture flat --keep first --epochs 4 --learning-rate 1e-3 --head-learning-rate 3e-3
 
 summary-starters: $(VENV)/installed
 	$(BIN)/mootcourt train summarizer $(IN_ABS_DATA) --output $(MODELS)/summary-sl --replace

@@ -26,7 +26,10 @@ def test_the_stored_summarizers_keep_their_answers():
     assert (rl.training.started_from, rl.test_scores[0].seen_in_training) == ("summary-sl", 0)
 
 
-@pytest.mark.parametrize(("name", "expected"), [("echr", 0.8759), ("echr-linear", 0.7658)])
+@pytest.mark.parametrize(
+    ("name", "expected"),
+    [("echr", 0.8759), ("echr-linear", 0.7658), ("echr-robust", 0.8095), ("scotus", 0.3104)],
+)
 def test_a_stored_model_keeps_its_answer(name, expected):
     """Fails if a change to the normaliser, the network or the format would alter users' models."""
     document = Document(
