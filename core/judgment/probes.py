@@ -17,7 +17,7 @@ class Probe(TorchFunctionMode):
     def __exit__(self, *error: Any) -> None:
         # A bound method is a cycle, which would hold a whole pass until the garbage is collected.
         del self._stand_in
-        super().__exit__(*error)
+        super().__exit__(*error)  # type: ignore[no-untyped-call]
 
     def __torch_function__(
         self,
