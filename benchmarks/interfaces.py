@@ -24,7 +24,7 @@ from mootcourt.services.models import DEFAULT_MODEL
 
 _UNTIL_A_CLOSED_TAB_STOPS = 7000
 _LOOK = """selector => document.querySelector(selector) ? true
-    : document.querySelector('[data-testid="stProgress"]')?.textContent"""
+    : document.querySelector('[data-testid="stProgress"]')?.textContent.replaceAll("\u2060", "")"""
 
 
 @dataclass(frozen=True)
@@ -88,7 +88,7 @@ def by_command(feature: Feature, file: Path, model: str, meter: Meter) -> None:
         with meter.running(process.pid):
             for line in process.stderr or ():
                 meter.write(line)
-            if process.wait():
+            if process.wait() and "Training collapsed" not in line:  # As it may, on ten cases.
                 raise RuntimeError(line)
         process.kill()
 
@@ -126,9 +126,8 @@ def on_the_page(
     settle(page)
     with meter.running(server.pid):
         until_answered(page, answer, start, meter.write)
-    if (stop := page.get_by_role("button", name="Stop", exact=True)).count():
-        stop.click()
-    elif meter.cut:
+    settle(page)
+    if page.get_by_test_id("stProgress").count():
         page.goto("about:blank")
         page.wait_for_timeout(_UNTIL_A_CLOSED_TAB_STOPS)
 
@@ -155,7 +154,7 @@ def prepare(page: Page, feature: Feature, text: str, model: str) -> Callable[[],
         if feature is not PREDICTION:
             page.get_by_text("Your case ·").click()
         _type(page, "")
-        page.get_by_role("combobox").wait_for(state="detached")
+        page.get_by_role("combobox").first.wait_for(state="detached")
     if feature in (PREDICTION, HEATMAP, SUMMARIES):
         box.fill(text)
         return page.get_by_test_id("stBaseButton-primary").first.click

@@ -12,6 +12,9 @@ os.environ.setdefault("USE_TF", "0")
 # Threads that sleep at once cost a third of its speed, so GNU's spin very briefly first.
 os.environ.setdefault("OMP_WAIT_POLICY", "PASSIVE")
 os.environ.setdefault("GOMP_SPINCOUNT", "3000")
+# oneDNN and PyTorch each keep code for the last 1,024 shapes of product: 400 MB, and no faster.
+os.environ.setdefault("ONEDNN_PRIMITIVE_CACHE_CAPACITY", "64")
+os.environ.setdefault("LRU_CACHE_CAPACITY", "64")
 
 __version__ = "0.1.0"
 __all__ = [

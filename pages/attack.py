@@ -9,7 +9,7 @@ from core.attacks.settings import AttackSettings
 from core.text.document import Document
 from mootcourt.services import attacks, models
 from mootcourt.ui import access, tasks
-from mootcourt.ui.attack import show_edits_so_far, show_results
+from mootcourt.ui.attack import TRAIL, show_edits_so_far, show_results
 from mootcourt.ui.attack_form import attack_inputs, describe_recipes
 from mootcourt.ui.case_input import case_input
 from mootcourt.ui.model_input import model_input
@@ -32,7 +32,6 @@ def run_each(
                 model,
                 document,
                 settings,
-                traced=True,
                 progress=task.progress,
                 on_edits=lambda *found: setattr(task, "partial", found),
             )
@@ -52,6 +51,7 @@ if document := case_input("Use this case"):
     describe_recipes(plans)
     if pressed or st.session_state.pop("attack_again", False):
         st.session_state.attack_runs = st.session_state.get("attack_runs", 0) + 1
+        tasks.forget(TRAIL)
         tasks.start("attack", name, partial(run_each, name, document, plans))
 
     task = tasks.find("attack", name)

@@ -4,6 +4,7 @@ from functools import partial
 
 import streamlit as st
 
+from core.attacks.attack import trace
 from core.attacks.result import AttackResult, ReportedEdit
 from core.judgment.outcome import Outcome
 from core.text.document import Document
@@ -11,10 +12,12 @@ from core.text.edits import apply_edits
 from mootcourt.services import markup, models
 from mootcourt.services.markup import parts
 from mootcourt.services.wording import comparison_rows, count, describe_outcome, is_guarded
-from mootcourt.ui import charts
+from mootcourt.ui import charts, tasks
 from mootcourt.ui.files import offer_file
 from mootcourt.ui.literal import literal
 from mootcourt.ui.rewording import show_answer, show_rewording
+
+TRAIL = "probabilities after each edit"
 
 
 def show_edits_so_far(document: Document, found: tuple[list[ReportedEdit], Outcome]) -> None:
@@ -41,7 +44,10 @@ def _show_result(name: str, document: Document, result: AttackResult, result_id:
     before.html(parts.answer(result.before, result.labels, "Original case"))
     with trail:
         st.caption(literal(f"Probability of “{result.before.label_name}” after each edit"))
-        charts.trail(result)
+        # On a long case this takes as long as the attack, so the rest does not wait for it.
+        work = partial(_traced, name, document, result)
+        if traced := tasks.result_of(TRAIL, result_id, work, is_long=True):
+            charts.trail(result := traced)
     _downloads(name, document, result)
 
     edits_tab, case_tab, reword_tab, replay_tab = st.tabs(
@@ -63,6 +69,12 @@ def _show_result(name: str, document: Document, result: AttackResult, result_id:
         show_rewording(name, edited, result_id)
     with replay_tab:
         _replay(name, document, edited)
+
+
+def _traced(
+    name: str, document: Document, result: AttackResult, task: tasks.Task[AttackResult]
+) -> AttackResult:
+    return trace(models.load(name, task.progress).classifier, document, result, task.progress)
 
 
 def _edit_switches(document: Document, result: AttackResult, result_id: str) -> list[ReportedEdit]:

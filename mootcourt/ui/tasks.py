@@ -95,8 +95,7 @@ def _tasks() -> dict[str, Task[Any]]:
 
 def start(slot: str, key: Hashable, work: Callable[[Task[T]], T], is_long: bool = True) -> Task[T]:
     """Begin the work in one of this tab's slots, in place of whatever was there."""
-    if slot in _tasks():
-        _tasks()[slot].stop()
+    forget(slot)
     task = _tasks()[slot] = Task(key, work, is_long)
     return task
 
@@ -156,7 +155,8 @@ def forget_tasks() -> None:
 
 
 def forget(slot: str) -> None:
-    _tasks().pop(slot).stop()
+    if task := _tasks().pop(slot, None):
+        task.stop()
 
 
 @cache

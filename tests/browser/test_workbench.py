@@ -32,7 +32,11 @@ def test_from_paste_to_redline_with_the_starter_model(page, browser, server):
     go_to(page, "Attack")
     page.get_by_role("button", name="Attack", exact=True).click()
     expect(page.locator(".mc-verdict")).to_be_visible()
+    expect(page.locator(".mc-edit > span").last).to_contain_text("%")
     result = json.loads(download(page, "Data (JSON)"))
+    assert result["edits"][-1]["probabilities"] == pytest.approx(
+        result["after"]["probabilities"], abs=1e-4
+    )
     replacements = [edit["replacement"] for edit in result["edits"]]
     expect(page.locator(".mc-edit ins")).to_have_text(replacements)
     assert download(page, "Report (HTML)").count("<ins>") == 2 * len(replacements) > 0
