@@ -92,7 +92,8 @@ def peer_epoch(design: Design, cases: Sequence[Case]) -> float:
     wrapper = HuggingFaceModelWrapper(model, AutoTokenizer.from_pretrained(folder))
     # Labelled as the model answers, or TextAttack would skip the cases that it gets wrong.
     texts = [case.text for case in cases]
-    data = Dataset(list(zip(texts, wrapper(texts).argmax(-1).tolist(), strict=True)))
+    rows = list(zip(texts, wrapper(texts).argmax(-1).tolist(), strict=True))
+    data = Dataset(rows, input_columns=("text",))  # Its Trainer fails on the default, a list.
     attack = greedy_attack(wrapper, Synonyms(count=20, min_cosine=0.7), TrainingSettings().swaps)
     with tempfile.TemporaryDirectory() as scratch:
         arguments = TrainingArgs(
