@@ -29,6 +29,8 @@ _STALE_AFTER = 4
 _SURELY_NEEDED = 1.5
 # Where estimates order the edits, this many failed checks show that the rest are needed too.
 _FAILED_UNDOINGS = 2
+# So few edits are cheap to check, whatever the estimates say.
+_FEW_EDITS = 4
 _PASSAGES_A_ROUND = 16
 
 
@@ -40,6 +42,7 @@ def guided_search(arena: Arena, screen: Screen | None, patience: int) -> None:
         _follow_passages(arena)
     if arena.is_won:
         _prune(arena, screen)
+        _check_each_of_a_few(arena)
 
 
 def _follow_estimates(arena: Arena, screen: Screen, patience: float) -> None:
@@ -121,6 +124,14 @@ def _prune(arena: Arena, screen: Screen | None) -> None:
             most, failures_left = count // 2, failures_left - (count == 1)
         if is_needless or count == 1:
             del waiting[:count]
+
+
+def _check_each_of_a_few(arena: Arena) -> None:
+    while 1 < len(arena.draft.swaps) <= _FEW_EDITS:
+        undoings = [{index: arena.draft.original(index)} for index in arena.draft.swaps]
+        if not (is_needless := arena.goal.is_met(arena.score(undoings))).any():
+            return
+        arena.adopt(undoings[is_needless.argmax()])
 
 
 def _costs_of_undoing(arena: Arena, screen: Screen | None) -> dict[int, float]:

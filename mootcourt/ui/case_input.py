@@ -39,6 +39,8 @@ def case_input(action: str, folded: bool = True, whole: bool = False) -> Documen
     ):
         st.text_area(
             "The document" if whole else "The facts of the case",
+            # A kept value is sent once. A box drawn just too late for it would send back its default.
+            value=text,
             key="case_text",
             height=150,
             placeholder=f"Paste {wanted} ({MAX_WORDS:,} words at most).",
