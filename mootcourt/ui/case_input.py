@@ -15,6 +15,7 @@ from mootcourt.services.wording import count
 from mootcourt.ui.files import uploaded
 from mootcourt.ui.literal import literal, show_error
 from mootcourt.ui.tasks import forget_failures, forget_tasks
+from mootcourt.ui.text_box import kept_text_box
 
 _PARTS = ["The facts", "The whole judgment", "A passage"]
 
@@ -37,15 +38,12 @@ def case_input(action: str, folded: bool = True, whole: bool = False) -> Documen
     with st.expander(
         _title(document), expanded=not (folded and document), icon=":material/article:"
     ):
-        st.text_area(
+        kept_text_box(
             "The document" if whole else "The facts of the case",
-            # A kept value is sent once. A box drawn just too late for it would send back its default.
-            value=text,
             key="case_text",
             height=150,
             placeholder=f"Paste {wanted} ({MAX_WORDS:,} words at most).",
             label_visibility="collapsed",
-            persist_state="session",
         )
         with st.container(horizontal=True, vertical_alignment="center"):
             # Leaving the box is what sends its text; the button gives a place to click.

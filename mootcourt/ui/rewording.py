@@ -8,6 +8,7 @@ from mootcourt.services import models, predictions
 from mootcourt.services.markup import parts
 from mootcourt.ui import tasks
 from mootcourt.ui.literal import show_error
+from mootcourt.ui.text_box import kept_text_box
 
 
 def show_rewording(name: str, text: str, box_id: str) -> None:
@@ -16,10 +17,11 @@ def show_rewording(name: str, text: str, box_id: str) -> None:
     if st.session_state.get(key) == st.session_state.get(f"{key} from"):
         st.session_state.update({key: text, f"{key} from": text})
     box, answer = st.columns([2, 1])
-    reworded = box.text_area("Your wording", key=key, height=360, persist_state="session")
-    box.button("Predict my wording")
+    with box:
+        reworded = kept_text_box("Your wording", key, height=360)
+        st.button("Predict my wording")
     with answer, st.container(border=True):
-        show_answer(name, reworded or "", "Your wording", slot="reworded")
+        show_answer(name, reworded, "Your wording", slot="reworded")
 
 
 def show_answer(name: str, text: str, caption: str, slot: str) -> None:

@@ -14,6 +14,7 @@ from mootcourt.services.wording import count
 from mootcourt.ui import charts
 from mootcourt.ui.files import offer_file, uploaded
 from mootcourt.ui.literal import literal
+from mootcourt.ui.text_box import kept_text_box
 
 
 def reference_input() -> str:
@@ -28,17 +29,12 @@ def reference_input() -> str:
                 st.session_state.file_error = error
 
     with st.popover("Reference summary", icon=":material/rule:"):
-        st.text_area(
-            "A headnote or other summary, to score them against",
-            key=key,
-            height=180,
-            width=520,
-            persist_state="session",
-        )
+        label = "A headnote or other summary, to score them against"
+        reference = kept_text_box(label, key, height=180, width=520)
         st.file_uploader(
             "Or its file", list(DOCUMENT_SUFFIXES), key=f"{key} as a file", on_change=open_file
         )
-    return str(st.session_state[key]).strip()
+    return reference.strip()
 
 
 def show_comparison(found: Comparison) -> None:
