@@ -19,7 +19,7 @@ _FLAT_MODELS = {ENCODER_PRESETS[name.lower()]: name for name in MODELS[:3]}
 def accuracy(table: int, model: str | None, data: str) -> float | None:
     if model not in MODELS or data not in DATA_SETS:
         return None
-    return _PERCENTAGES[table][MODELS.index(model)][DATA_SETS.index(data)] / 100
+    return round(_PERCENTAGES[table][MODELS.index(model)][DATA_SETS.index(data)] / 100, 4)
 
 
 def counterpart(design: Design) -> str | None:
