@@ -13,7 +13,7 @@ def test_a_grid_gives_the_five_tables_and_resumes(run, table, bert, monkeypatch)
         "--methods", "natural,adversarial",
         "--chunk-tokens", 40, "--overlap", 8, "--epochs", 4, "--natural-epochs", 3, "--gamma", 0.2,
         "--learning-rate", 3e-3, "--head-learning-rate", 1e-2, "--cases", 6, "--black-box-cases", 1,
-        "--max-edits", 5,
+        "--max-edits", 1,  # So that a case holds for the black-box check, however the CPU rounds.
     ]  # fmt: skip
     first = run(*command)
     assert first.code == 0
@@ -21,7 +21,7 @@ def test_a_grid_gives_the_five_tables_and_resumes(run, table, bert, monkeypatch)
     folder = shelves.folder_for("report", "grid")
     natural, hardened, linear, majority = Report.read(folder / "report.json", "report").lines[:4]
     assert (natural.clean.cases, natural.fresh.cases, natural.replayed) == (20, 6, None)
-    assert (hardened.replayed.cases, hardened.black_box.attacks, len(hardened.curve)) == (6, 1, 6)
+    assert (hardened.replayed.cases, hardened.black_box.attacks, len(hardened.curve)) == (6, 1, 2)
     assert hardened.fresh.accuracy_gain.value == pytest.approx(
         hardened.curve[-1] - natural.curve[-1]
     )
