@@ -9,11 +9,11 @@ from unittest import mock
 
 from core.attacks.attack import run_attack
 from core.attacks.recipes import Greedy, Recipe, Synonyms
+from core.attacks.resources.synonyms import shipped_synonyms
+from core.attacks.resources.wordlists import function_words
 from core.attacks.result import AttackResult
 from core.attacks.settings import AttackSettings
-from core.attacks.substitutes import SynonymSource
-from core.attacks.synonyms import shipped_synonyms
-from core.attacks.wordlists import function_words
+from core.attacks.transformations.words import SynonymSource
 from core.judgment.cache import VectorCache
 from core.judgment.neural import NeuralClassifier
 from core.judgment.protocol import Classifier

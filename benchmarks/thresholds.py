@@ -13,11 +13,11 @@ from safetensors.torch import load_file
 from transformers import AutoModel, AutoTokenizer
 
 from benchmarks.cases import corpus_parser, echr_cases
-from core.attacks.draft import Draft
+from core.attacks.perturbed import Draft
 from core.attacks.recipes import RECIPES, Recipe, Synonyms
-from core.attacks.sentence_encoder import MiniLMEncoder
-from core.attacks.substitutes import SynonymSource
-from core.attacks.synonyms import shipped_synonyms
+from core.attacks.resources.minilm_encoder import MiniLMEncoder
+from core.attacks.resources.synonyms import shipped_synonyms
+from core.attacks.transformations.words import SynonymSource
 from core.progress import ignore_progress
 
 _DISTILUSE = "sentence-transformers/distiluse-base-multilingual-cased-v2"

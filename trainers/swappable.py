@@ -8,8 +8,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from core.attacks.recipes import Synonyms
-from core.attacks.substitutes import SynonymSource
-from core.attacks.synonyms import shipped_synonyms
+from core.attacks.resources.synonyms import shipped_synonyms
+from core.attacks.transformations.words import SynonymSource
 from core.judgment.network import Network
 from core.judgment.stand_ins import TokenSwap
 from core.judgment.tokens import TokenIds

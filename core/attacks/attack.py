@@ -5,17 +5,17 @@ from functools import partial
 
 import numpy as np
 
-from core.attacks.arena import Arena, Watcher
 from core.attacks.budget import Budget
-from core.attacks.constraints import Constraint
+from core.attacks.constraints.base import Constraint
 from core.attacks.goal import Goal
-from core.attacks.greedy import greedy_search
-from core.attacks.guided import guided_search
 from core.attacks.recipes import Greedy, Guided, Random, Recipe
 from core.attacks.result import AttackResult, ReportedEdit, Status
+from core.attacks.search.greedy import greedy_search
+from core.attacks.search.guided import guided_search
+from core.attacks.search.random import random_search
+from core.attacks.search.state import Arena, Watcher
 from core.attacks.settings import AttackSettings
-from core.attacks.substitutes import Source
-from core.attacks.unaimed import random_search
+from core.attacks.transformations.words import Source
 from core.judgment.outcome import Outcome
 from core.judgment.protocol import Classifier, Scores, Screen
 from core.progress import Progress, Stopped, ignore_progress

@@ -186,7 +186,7 @@ def synonyms(
     """Rebuild the synonym table from the authors' counter-fitted vectors."""
     from urllib.request import urlopen
 
-    from core.attacks.synonyms import VECTORS_URL, build_table, read_vectors
+    from core.attacks.resources.synonyms import VECTORS_URL, build_table, read_vectors
 
     with showing_progress() as progress:
         progress("Reading the vectors", 0, 1)

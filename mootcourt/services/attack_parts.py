@@ -6,29 +6,44 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from core.assets import ASSETS
-from core.attacks.constraints import Constraint, PartOfSpeech, SentenceEncoder, SentenceSimilarity
-from core.attacks.guard import LANGUAGE_MODEL, ProtectedWordGuard, RefusedSwapGuard, WordingGuard
-from core.attacks.protected import ProtectedWords
+from core.attacks.constraints.base import (
+    Constraint,
+    PartOfSpeech,
+    SentenceEncoder,
+    SentenceSimilarity,
+)
+from core.attacks.constraints.guard import (
+    LANGUAGE_MODEL,
+    ProtectedWordGuard,
+    RefusedSwapGuard,
+    WordingGuard,
+)
 from core.attacks.recipes import Recipe, Suggestions, Synonyms, Typos
-from core.attacks.settings import AttackSettings
-from core.attacks.substitutes import Source, SuggestionSource, SynonymSource, ThesaurusSource
-from core.attacks.synonyms import SHIPPED_TABLE, shipped_synonyms
-from core.attacks.thesaurus import Thesaurus
-from core.attacks.typos import TypoSource
-from core.attacks.universal_encoder import UniversalEncoder
-from core.attacks.wordlists import (
+from core.attacks.resources.protected import ProtectedWords
+from core.attacks.resources.synonyms import SHIPPED_TABLE, shipped_synonyms
+from core.attacks.resources.thesaurus import Thesaurus
+from core.attacks.resources.universal_encoder import UniversalEncoder
+from core.attacks.resources.wordlists import (
     FUNCTION_WORDS,
     LEGAL_TERMS,
     REFUSED_SWAPS,
     THESAURUS,
     refused_swaps,
 )
+from core.attacks.settings import AttackSettings
+from core.attacks.transformations.typos import TypoSource
+from core.attacks.transformations.words import (
+    Source,
+    SuggestionSource,
+    SynonymSource,
+    ThesaurusSource,
+)
 from core.progress import Progress
 from mootcourt.services.home import Environment, home
 from mootcourt.services.loading import load_once
 
 if TYPE_CHECKING:
-    from core.attacks.language_model import MaskedLanguageModel
+    from core.attacks.resources.language_model import MaskedLanguageModel
 
 
 def source_for(recipe: Recipe, settings: AttackSettings, progress: Progress) -> Source:
@@ -94,7 +109,7 @@ def _guard_lists(digest: str) -> tuple[ProtectedWords, Thesaurus]:
 
 def _language_model(source: str, revision: str | None, progress: Progress) -> "MaskedLanguageModel":
     def build(progress: Progress) -> "MaskedLanguageModel":
-        from core.attacks.language_model import MaskedLanguageModel  # Imports PyTorch.
+        from core.attacks.resources.language_model import MaskedLanguageModel  # Imports PyTorch.
 
         return MaskedLanguageModel(source, revision, progress)
 
@@ -107,7 +122,7 @@ def _sentence_encoder(name: str, progress: Progress) -> SentenceEncoder:
     def build(progress: Progress) -> SentenceEncoder:
         if name == "use":
             return UniversalEncoder(handle)
-        from core.attacks.sentence_encoder import MiniLMEncoder  # Imports PyTorch.
+        from core.attacks.resources.minilm_encoder import MiniLMEncoder  # Imports PyTorch.
 
         return MiniLMEncoder(progress)
 

@@ -12,7 +12,7 @@ from typing import Any
 
 from core.attacks.result import AttackResult
 from core.attacks.settings import AttackSettings
-from core.attacks.summary import GroupSummary, Tally, summarise
+from core.attacks.statistics import GroupSummary, Tally, summarise
 from core.datasets.cases import Case
 from core.errors import MootcourtError
 from core.judgment.folder import fingerprint, read_seen

@@ -1,6 +1,6 @@
 """The pretrained models that the defaults use, for fetching before going offline."""
 
-from core.attacks.guard import LANGUAGE_MODEL
+from core.attacks.constraints.guard import LANGUAGE_MODEL
 from core.attacks.recipes import Suggestions
 from core.judgment.design import ENCODER_PRESETS, Design, resolve_encoder
 from mootcourt.services import catalogue

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from filelock import FileLock
 
-from core.attacks.wordlists import REFUSED_SWAPS, refused_swaps
+from core.attacks.resources.wordlists import REFUSED_SWAPS, refused_swaps
 from core.errors import MootcourtError
 from core.text.files import decode, load, replacing
 from mootcourt.services.home import home

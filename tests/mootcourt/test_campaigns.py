@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 from core.attacks.settings import AttackSettings
-from core.attacks.summary import Tally, summarise
+from core.attacks.statistics import Tally, summarise
 from core.judgment.batching import SharedBatches
 from core.progress import ignore_progress
 from mootcourt.services import attacks, extras

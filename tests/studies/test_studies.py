@@ -9,8 +9,8 @@ import pytest
 from core.annotation.answers import Answer
 from core.annotation.examples import pool_of
 from core.annotation.settings import StudySettings, ValidityRule
-from core.attacks.draft import Draft
-from core.attacks.guard import RefusedSwapGuard
+from core.attacks.constraints.guard import RefusedSwapGuard
+from core.attacks.perturbed import Draft
 from core.datasets.cases import Case, DataNotes
 from core.errors import MootcourtError
 from core.text.document import Document

@@ -6,9 +6,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from core.attacks.arena import Arena
-from core.attacks.constraints import SentenceSimilarity
-from core.attacks.draft import Draft
+from core.attacks.constraints.base import SentenceSimilarity
+from core.attacks.perturbed import Draft
+from core.attacks.search.state import Arena
 from core.attacks.settings import AttackSettings
 from core.progress import Stopped
 from core.text.document import Document

@@ -1,13 +1,13 @@
 import pytest
 
 from core.assets import ASSETS
-from core.attacks.draft import Draft
-from core.attacks.grammar import takes_an
-from core.attacks.guard import ProtectedWordGuard
-from core.attacks.protected import ProtectedWords
+from core.attacks.constraints.guard import ProtectedWordGuard
+from core.attacks.perturbed import Draft
+from core.attacks.resources.grammar import takes_an
+from core.attacks.resources.protected import ProtectedWords
+from core.attacks.resources.thesaurus import Thesaurus
 from core.attacks.settings import AttackSettings
-from core.attacks.substitutes import ThesaurusSource
-from core.attacks.thesaurus import Thesaurus
+from core.attacks.transformations.words import ThesaurusSource
 from core.errors import MootcourtError
 from core.progress import ignore_progress
 from core.text.document import Document

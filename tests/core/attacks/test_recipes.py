@@ -6,14 +6,14 @@ from hypothesis import given
 from hypothesis import strategies as st
 from transformers import AutoConfig, BertForMaskedLM
 
-from core.attacks.constraints import PartOfSpeech
-from core.attacks.draft import Draft
+from core.attacks.constraints.base import PartOfSpeech
 from core.attacks.goal import Goal
-from core.attacks.language_model import MaskedLanguageModel
+from core.attacks.perturbed import Draft
 from core.attacks.recipes import RECIPES, Suggestions
+from core.attacks.resources.language_model import MaskedLanguageModel
 from core.attacks.settings import AttackSettings
-from core.attacks.substitutes import SuggestionSource
-from core.attacks.typos import slips
+from core.attacks.transformations.typos import slips
+from core.attacks.transformations.words import SuggestionSource
 from core.datasets.cases import DataNotes
 from core.errors import MootcourtError
 from core.judgment.design import Design

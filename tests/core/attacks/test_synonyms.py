@@ -1,7 +1,12 @@
 import numpy as np
 import pytest
 
-from core.attacks.synonyms import SynonymTable, build_table, read_vectors, shipped_synonyms
+from core.attacks.resources.synonyms import (
+    SynonymTable,
+    build_table,
+    read_vectors,
+    shipped_synonyms,
+)
 from core.errors import MootcourtError
 from core.progress import ignore_progress
 

@@ -4,9 +4,9 @@ import random
 import re
 from dataclasses import dataclass
 
-from core.attacks.draft import Draft
-from core.attacks.substitutes import in_case_of
-from core.attacks.wordlists import function_words
+from core.attacks.perturbed import Draft
+from core.attacks.resources.wordlists import function_words
+from core.attacks.transformations.words import in_case_of
 
 _SHORTEST_WORD = 4
 _KEYBOARD_ROWS = ("qwertyuiop", "asdfghjkl", "zxcvbnm")

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from core.attacks.draft import Draft
-from core.attacks.grammar import lemmas
+from core.attacks.perturbed import Draft
+from core.attacks.resources.grammar import lemmas
 from core.judgment.protocol import Mask
 from core.text.document import Document
 

@@ -8,8 +8,8 @@ from pathlib import Path
 import numpy as np
 import regex
 
-from core.attacks.grammar import lemmas
-from core.attacks.wordlists import entries_of, lines_of
+from core.attacks.resources.grammar import lemmas
+from core.attacks.resources.wordlists import entries_of, lines_of
 from core.judgment.protocol import Mask
 from core.text.document import WORD, Document
 

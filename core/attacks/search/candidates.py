@@ -6,8 +6,8 @@ from typing import cast
 import numpy as np
 from numpy.typing import NDArray
 
-from core.attacks.arena import Arena
-from core.attacks.draft import Swaps
+from core.attacks.perturbed import Swaps
+from core.attacks.search.state import Arena
 from core.judgment.protocol import GradientReading, Scores, Screen
 from core.text.edits import Span
 

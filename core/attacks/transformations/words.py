@@ -4,11 +4,11 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Protocol
 
-from core.attacks.draft import Draft
+from core.attacks.perturbed import Draft
 from core.attacks.recipes import Suggestions, Synonyms
-from core.attacks.synonyms import SynonymTable
-from core.attacks.thesaurus import Thesaurus
-from core.attacks.wordlists import function_words
+from core.attacks.resources.synonyms import SynonymTable
+from core.attacks.resources.thesaurus import Thesaurus
+from core.attacks.resources.wordlists import function_words
 
 Suggest = Callable[[str, str | None, str, int], list[str]]
 """Likely words, given the text before, the word (unless hidden), the text after, and a count."""

@@ -2,7 +2,7 @@
 
 import random
 
-from core.attacks.arena import Arena
+from core.attacks.search.state import Arena
 
 
 def random_search(arena: Arena, seed: int) -> None:

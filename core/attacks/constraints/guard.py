@@ -5,11 +5,11 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from core.attacks.constraints import Constraint
-from core.attacks.draft import Draft
-from core.attacks.grammar import takes_an
-from core.attacks.protected import ProtectedWords
-from core.attacks.substitutes import ThesaurusSource
+from core.attacks.constraints.base import Constraint
+from core.attacks.perturbed import Draft
+from core.attacks.resources.grammar import takes_an
+from core.attacks.resources.protected import ProtectedWords
+from core.attacks.transformations.words import ThesaurusSource
 from core.judgment.protocol import Mask
 from core.text.document import Document
 

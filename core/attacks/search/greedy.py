@@ -9,8 +9,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from core.attacks.arena import Arena
 from core.attacks.recipes import Greedy, Ranking
+from core.attacks.search.state import Arena
 from core.errors import MootcourtError
 from core.explain.deletion import equation_1
 from core.judgment.protocol import GradientReading

@@ -10,9 +10,9 @@ from typing import cast
 
 import numpy as np
 
-from core.attacks.arena import Arena
-from core.attacks.candidates import Candidates
-from core.attacks.greedy import rank, swap_in_turn
+from core.attacks.search.candidates import Candidates
+from core.attacks.search.greedy import rank, swap_in_turn
+from core.attacks.search.state import Arena
 from core.judgment.protocol import GradientReading, Screen
 
 # Estimates run low, and rise as the goal nears: a round aims at this share of what is missing.

@@ -5,10 +5,10 @@ from collections.abc import Callable, Sequence
 import numpy as np
 
 from core.attacks.budget import Budget
-from core.attacks.constraints import Constraint
-from core.attacks.draft import Draft, Swaps
+from core.attacks.constraints.base import Constraint
 from core.attacks.goal import Goal
-from core.attacks.substitutes import Source
+from core.attacks.perturbed import Draft, Swaps
+from core.attacks.transformations.words import Source
 from core.judgment.protocol import Reading, Scores
 from core.progress import Progress
 from core.text.document import Document

@@ -6,8 +6,8 @@ from itertools import product
 from pathlib import Path
 from typing import NamedTuple
 
-from core.attacks.grammar import inflections
-from core.attacks.wordlists import entries_of, lines_of
+from core.attacks.resources.grammar import inflections
+from core.attacks.resources.wordlists import entries_of, lines_of
 from core.errors import MootcourtError
 
 _PARTS_OF_SPEECH = {

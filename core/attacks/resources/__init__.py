@@ -1,0 +1,1 @@
+"""The word lists and models that transformations and constraints draw on."""

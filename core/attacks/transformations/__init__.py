@@ -1,0 +1,1 @@
+"""The kinds of change that an attack can make, one a file."""
