@@ -13,7 +13,7 @@ from core.attacks.resources.synonyms import shipped_synonyms
 from core.attacks.resources.wordlists import function_words
 from core.attacks.result import AttackResult
 from core.attacks.settings import AttackSettings
-from core.attacks.transformations.words import SynonymSource
+from core.attacks.transformations.synonyms import SynonymSwap
 from core.judgment.cache import VectorCache
 from core.judgment.neural import NeuralClassifier
 from core.judgment.protocol import Classifier
@@ -91,8 +91,8 @@ def our_attack(
 ) -> AttackResult:
     """With no constraint, like the peer."""
     assert isinstance(recipe.substitutes, Synonyms)
-    source = SynonymSource(shipped_synonyms(), recipe.substitutes)
-    return run_attack(cold(model), document, None, recipe, source, [], settings)
+    swap = SynonymSwap(shipped_synonyms(), recipe.substitutes.count, recipe.substitutes.min_cosine)
+    return run_attack(cold(model), document, None, recipe, [swap], [], settings)
 
 
 def greedy_recipe(synonyms: Synonyms) -> Recipe:

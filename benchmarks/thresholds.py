@@ -17,7 +17,7 @@ from core.attacks.perturbed import Draft
 from core.attacks.recipes import RECIPES, Recipe, Synonyms
 from core.attacks.resources.minilm_encoder import MiniLMEncoder
 from core.attacks.resources.synonyms import shipped_synonyms
-from core.attacks.transformations.words import SynonymSource
+from core.attacks.transformations.synonyms import SynonymSwap
 from core.progress import ignore_progress
 
 _DISTILUSE = "sentence-transformers/distiluse-base-multilingual-cased-v2"

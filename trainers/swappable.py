@@ -7,9 +7,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from core.attacks.recipes import Synonyms
 from core.attacks.resources.synonyms import shipped_synonyms
-from core.attacks.transformations.words import SynonymSource
+from core.attacks.transformations.synonyms import SynonymSwap
 from core.judgment.network import Network
 from core.judgment.stand_ins import TokenSwap
 from core.judgment.tokens import TokenIds
@@ -17,7 +16,7 @@ from core.text.document import WORD
 from core.text.edits import Span
 from trainers.method import Example
 
-_SYNONYMS = Synonyms(count=20, min_cosine=0.7)
+_SYNONYMS, _MIN_COSINE = 20, 0.7
 # A round tries this many words of a chunk, the salient ones more often, and a few synonyms of each.
 _WORDS_TRIED, _SYNONYMS_TRIED = 44, 4
 
@@ -68,7 +67,7 @@ class Swappable:
 class TokenSynonyms:
     def __init__(self, network: Network) -> None:
         self._design, self._tokenizer = network.design, network.encoder.tokenizer
-        self._source = SynonymSource(shipped_synonyms(), _SYNONYMS)
+        self._source = SynonymSwap(shipped_synonyms(), _SYNONYMS, _MIN_COSINE)
         self._pieces: dict[str, list[list[int]]] = {}
 
     def swappable(self, example: Example) -> list[Swappable]:

@@ -1,4 +1,4 @@
-"""An attack's limits on edits, queries and time, and its line to the user."""
+"""An attack's limits on changes, queries and time, and its line to the user."""
 
 import math
 import time
@@ -12,8 +12,8 @@ from core.progress import Progress, Stopped
 class Budget:
     """Raises `Stopped` when queries or time run out, or when the user's `progress` does."""
 
-    def __init__(self, settings: AttackSettings, progress: Progress, max_edits: int) -> None:
-        self.max_edits = min(max_edits, settings.max_edits)
+    def __init__(self, settings: AttackSettings, progress: Progress, max_changes: int) -> None:
+        self.max_changes = min(max_changes, settings.max_edits)
         self.queries = 1  # The original prediction.
         self._max_queries = settings.max_queries or math.inf
         self._max_seconds = settings.max_seconds or math.inf
@@ -43,7 +43,7 @@ class Budget:
         self._stage = stage, done, total
         self.check_in()
 
-    def check_in(self, stage: str = "Choosing words", done: int = 0, total: int = 1) -> None:
+    def check_in(self, stage: str = "Finding what may change", done: int = 0, total: int = 1) -> None:
         """A `Progress` for inner work. Once the search has reported, its own stage is shown."""
         if self.seconds > self._max_seconds:
             raise Stopped

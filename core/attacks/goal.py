@@ -7,8 +7,8 @@ import numpy as np
 from core.errors import MootcourtError
 from core.judgment.protocol import Mask, Scores, log_odds
 
-# An attack stops just past the boundary. This far past it, in log-probability, rounding that
-# differs between batches or machines cannot undo the flip.
+# A search goes on until it is this far past the boundary, in log-probability, so that rounding
+# that differs between batches or machines cannot undo its flip.
 _MARGIN = 1e-3
 
 
@@ -44,3 +44,7 @@ class Goal:
 
     def is_met(self, scores: Scores) -> Mask:
         return self.shortfall(scores) < 0
+
+    def is_answer(self, scores: Scores) -> bool:
+        """Whether the model gives a label that was aimed at, however narrowly."""
+        return (int(scores.argmax()) == self.label) == self.targeted

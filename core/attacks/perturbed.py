@@ -1,69 +1,101 @@
-"""A document with some of its words swapped."""
+"""A document with some changes made to it."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass, field
+from bisect import bisect_left
+from collections.abc import Sequence
+from dataclasses import dataclass
 from functools import cached_property
+from itertools import accumulate
 
 import numpy as np
+from numpy.typing import NDArray
+from rapidfuzz.distance import Postfix, Prefix
 
+from core.attacks.change import Change, edits_of
 from core.text.document import Document
-from core.text.edits import Edit, Span, apply_edits
-
-Swaps = Mapping[int, str]
-"""Replacements by the index of the word in the original document, in the order they were made."""
+from core.text.edits import Edit, Span, apply_edits, inverse
 
 
 @dataclass(frozen=True)
-class Draft:
+class PerturbedText:
+    """Spans and changes that its methods take are in the offsets of the original document."""
+
     document: Document
-    swaps: Swaps = field(default_factory=dict)
+    changes: tuple[Change, ...] = ()
+    """In the order they were made."""
 
     @cached_property
     def edits(self) -> list[Edit]:
-        """The swaps, in the original document's offsets."""
-        return [self.document.words[index].to(word) for index, word in self.swaps.items()]
+        """In the text's order."""
+        return sorted(edits_of(self.changes))
 
     @cached_property
     def text(self) -> str:
         return apply_edits(self.document.text, self.edits)
 
     @cached_property
-    def untouched(self) -> "Draft":
-        return Draft(self.document)
+    def untouched(self) -> "PerturbedText":
+        return PerturbedText(self.document)
+
+    def with_changes(self, changes: Sequence[Change]) -> "PerturbedText":
+        return PerturbedText(self.document, (*self.changes, *changes))
+
+    def without(self, changes: Sequence[Change]) -> "PerturbedText":
+        return PerturbedText(self.document, tuple(c for c in self.changes if c not in changes))
+
+    def admits(self, change: Change) -> bool:
+        """Whether it can be made beside those that have been."""
+        if change.topic and any(change.topic == made.topic for made in self.changes):
+            return False
+        return not any(self.claimed[start:end].any() for start, end in change.claims)
+
+    @cached_property
+    def claimed(self) -> NDArray[np.bool_]:
+        """By character of the original, and for the place after its last."""
+        claimed = np.zeros(len(self.document.text) + 1, bool)
+        for change in self.changes:
+            for start, end in change.claims:
+                claimed[start:end] = True
+        return claimed
+
+    def edits_for(self, changes: Sequence[Change]) -> list[Edit]:
+        """Further changes, as edits of this text."""
+        return [self.place(edit.span).to(edit.replacement) for edit in sorted(edits_of(changes))]
+
+    def edits_undoing(self, changes: Sequence[Change]) -> list[Edit]:
+        """The edits of this text that take some of its changes back."""
+        return [self._undoing[edit] for edit in sorted(edits_of(changes))]
+
+    def edit_to(self, other: "PerturbedText") -> Edit:
+        """One edit of this text that gives the other's."""
+        start = Prefix.similarity(self.text, other.text)
+        kept = Postfix.similarity(self.text[start:], other.text[start:])
+        return Edit(start, len(self.text) - kept, other.text[start : len(other.text) - kept])
+
+    def place(self, span: Span) -> Span:
+        """Where a stretch that has not been edited now stands."""
+        shift = self._shifts[bisect_left(self._starts, span.start)]
+        return Span(span.start + shift, span.end + shift)
+
+    def places(self, spans: NDArray[np.intp]) -> NDArray[np.intp]:
+        """The same for many, with a row a span."""
+        shifts = np.array(self._shifts)[np.searchsorted(self._starts, spans[:, 0])]
+        return np.asarray(spans + shifts[:, None])
+
+    def context(self, span: Span, radius: int) -> tuple[str, str]:
+        """This text before and after an unedited stretch, as far as `radius` original words."""
+        (start, end), here = self.document.around(span, radius), self.place(span)
+        start += self._shifts[bisect_left(self._starts, start)]
+        end += self._shifts[bisect_left(self._starts, end)]
+        return self.text[max(0, start) : here.start], self.text[here.end : end]
+
+    @cached_property
+    def _starts(self) -> list[int]:
+        return [edit.start for edit in self.edits]
 
     @cached_property
     def _shifts(self) -> list[int]:
-        growth = np.zeros(len(self.document.words) + 1, int)
-        growth[[index + 1 for index in self.swaps]] = [edit.growth for edit in self.edits]
-        return list(growth.cumsum().tolist())
+        return [0, *accumulate(edit.growth for edit in self.edits)]
 
-    def span(self, index: int) -> Span:
-        """Where a word, or what replaced it, stands in this draft's text."""
-        start, end = self.document.words[index]
-        return Span(start + self._shifts[index], end + self._shifts[index + 1])
-
-    def original(self, index: int) -> str:
-        return self.document[self.document.words[index]]
-
-    def edits_for(self, change: Swaps) -> list[Edit]:
-        """A further change, in this draft's offsets."""
-        return [self.span(index).to(word) for index, word in change.items()]
-
-    def changed(self, change: Swaps) -> "Draft":
-        """Swapping a word back to its original undoes its edit."""
-        swaps = {**self.swaps, **change}
-        return Draft(self.document, {i: w for i, w in swaps.items() if w != self.original(i)})
-
-    def context(self, index: int, radius: int) -> tuple[str, str]:
-        """The text of `radius` words before a word, and after it."""
-        last = len(self.document.words) - 1
-        start = self.span(index - radius).start if index >= radius else 0
-        end = self.span(index + radius).end if index + radius <= last else len(self.text)
-        word = self.span(index)
-        return self.text[start : word.start], self.text[word.end : end]
-
-    def neighbours(self, index: int, radius: int) -> tuple[list[str], list[str]]:
-        """The `radius` words before a word, and after it."""
-        first, end = max(0, index - radius), min(index + radius + 1, len(self.document.words))
-        words = [self.swaps.get(place) or self.original(place) for place in range(first, end)]
-        return words[: index - first], words[index - first + 1 :]
+    @cached_property
+    def _undoing(self) -> dict[Edit, Edit]:
+        return dict(zip(self.edits, inverse(self.document.text, self.edits), strict=True))

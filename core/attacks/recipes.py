@@ -1,13 +1,36 @@
-"""Each recipe names its substitutes, constraints and search. docs/attacks.md has the sources."""
+"""A recipe names its transformations, constraints and search, and builds them.
+
+docs/attacks.md has the sources.
+"""
 
 import math
 from typing import Literal
 
 from pydantic import BaseModel
 
+from core.attacks.constraints import guard
+from core.attacks.constraints.base import Constraint
+from core.attacks.constraints.part_of_speech import PartOfSpeech
+from core.attacks.constraints.similarity import SentenceSimilarity
+from core.attacks.levels import GuardedLevel, Level
+from core.attacks.resources.library import Library
+from core.attacks.resources.synonyms import shipped_synonyms
+from core.attacks.search.greedy import Ranking, greedy_search
+from core.attacks.search.guided import guided_search
+from core.attacks.search.random import random_search
+from core.attacks.search.state import SearchState
+from core.attacks.settings import AttackSettings
+from core.attacks.transformations.base import Transformation, WordSwap
+from core.attacks.transformations.names import NameReplacement
+from core.attacks.transformations.notation import Notation
+from core.attacks.transformations.phrases import Rephrasing
+from core.attacks.transformations.stock import StockSentenceChange
+from core.attacks.transformations.suggestions import SuggestionSwap
+from core.attacks.transformations.synonyms import SynonymSwap
+from core.attacks.transformations.terms import TermReplacement
+from core.attacks.transformations.thesaurus import ThesaurusSwap
+from core.attacks.transformations.typos import TypoSwap
 from core.errors import MootcourtError
-
-Ranking = Literal["equation-1", "deletion", "unknown-token", "gradient-norm"]
 
 
 class Part(BaseModel, frozen=True, extra="forbid"):
@@ -23,6 +46,11 @@ class Synonyms(Part, frozen=True):
     thesaurus: bool = False
     """Under the guard, offer its whole thesaurus: it would admit no other word anyway."""
 
+    def build(self, library: Library, level: Level, seed: int) -> WordSwap:
+        if self.thesaurus and level != "unguarded":
+            return ThesaurusSwap(library.guard_lists().thesaurus)
+        return SynonymSwap(shipped_synonyms(), self.count, self.min_cosine, level)
+
 
 class Suggestions(Part, frozen=True):
     """A masked language model's guesses, with the word `hidden` from it or left in."""
@@ -32,10 +60,17 @@ class Suggestions(Part, frozen=True):
     hidden: bool
     model: str = "google-bert/bert-base-uncased"
 
+    def build(self, library: Library, level: Level, seed: int) -> WordSwap:
+        suggest = library.language_model(self.model).suggest
+        return SuggestionSwap(suggest, self.count, self.hidden, level)
+
 
 class Typos(Part, frozen=True):
     kind: Literal["typos"] = "typos"
     count: int
+
+    def build(self, library: Library, level: Level, seed: int) -> WordSwap:
+        return TypoSwap(self.count, seed)
 
 
 class Similarity(Part, frozen=True):
@@ -46,19 +81,34 @@ class Similarity(Part, frozen=True):
     minilm: float
     use: float
 
+    def build(self, library: Library, encoder: str) -> Constraint:
+        threshold = self.use if encoder == "use" else self.minilm
+        return SentenceSimilarity(library.sentence_encoder(encoder), self.window, threshold)
+
 
 class Greedy(Part, frozen=True):
     kind: Literal["greedy"] = "greedy"
     ranking: Ranking
     top_words: int | None = None
 
+    def run(self, state: SearchState, settings: AttackSettings) -> None:
+        greedy_search(state, self.ranking, self.top_words)
+
 
 class Guided(Part, frozen=True):
     kind: Literal["guided"] = "guided"
+    estimates: bool = True
+    """Whether it may use the model's gradients, or only its answers."""
+
+    def run(self, state: SearchState, settings: AttackSettings) -> None:
+        guided_search(state, settings.patience)
 
 
 class Random(Part, frozen=True):
     kind: Literal["random"] = "random"
+
+    def run(self, state: SearchState, settings: AttackSettings) -> None:
+        random_search(state, settings.seed)
 
 
 class Recipe(Part, frozen=True):
@@ -67,14 +117,52 @@ class Recipe(Part, frozen=True):
     substitutes: Synonyms | Suggestions | Typos
     search: Greedy | Guided | Random
     guard: bool = False
+    changes: GuardedLevel | None = None
+    """The level up to which it makes every kind of change. None if it only swaps words."""
     part_of_speech: Literal["any", "same", "same-or-noun-verb"] = "any"
     similarity: Similarity | None = None
     max_share: float = 1.0
     """The share of a case's words that may be edited, though `min_edits` always may."""
     min_edits: int = 1
 
+    @property
+    def level(self) -> Level:
+        """The furthest that its changes go."""
+        is_rewording = self.guard and not isinstance(self.substitutes, Typos)
+        return self.changes or ("wording" if is_rewording else "unguarded")
+
     def edit_limit(self, words: int) -> int:
         return max(self.min_edits, math.ceil(self.max_share * words))
+
+    def transformations(self, library: Library, settings: AttackSettings) -> list[Transformation]:
+        level: Level = "wording" if self.guard else "unguarded"
+        found: list[Transformation] = [self.substitutes.build(library, level, settings.seed)]
+        if self.changes:
+            lists = library.guard_lists()
+            found += [
+                TermReplacement(lists.thesaurus),
+                Rephrasing(lists.phrasebook),
+                Notation(lists.phrasebook, lists.spellings),
+            ]
+        if self.changes == "immaterial":
+            stock = StockSentenceChange(lists.stock, lists.phrasebook, library.ticked_sentences)
+            found += [stock, NameReplacement()]
+        return found
+
+    def constraints(self, library: Library, settings: AttackSettings) -> list[Constraint]:
+        """In order of cost."""
+        found: list[Constraint] = []
+        if self.guard:
+            lists = library.guard_lists()
+            found += [guard.RefusedSwapGuard(lists.refused), guard.ProtectedWordGuard(lists.protected)]
+            if self.level != "unguarded":
+                likelihoods = library.language_model(*guard.LANGUAGE_MODEL).likelihoods
+                found.append(guard.SynonymGuard(ThesaurusSwap(lists.thesaurus), likelihoods))
+        if self.part_of_speech != "any":
+            found.append(PartOfSpeech(nouns_as_verbs=self.part_of_speech != "same"))
+        if self.similarity:
+            found.append(self.similarity.build(library, settings.sentence_encoder))
+        return found
 
 
 class TextAttackRecipe(Part, frozen=True):
@@ -84,27 +172,40 @@ class TextAttackRecipe(Part, frozen=True):
     summary: str
     builder: str
 
+    @property
+    def level(self) -> Level:
+        return "unguarded"
+
 
 _GUIDED = Recipe(
     name="guided",
-    summary="The model's gradients point to promising synonyms. Takes seconds.",
+    summary="The model's gradients point to promising changes. Takes seconds.",
     substitutes=Synonyms(count=50, min_cosine=0.5, thesaurus=True),
     search=Guided(),
     guard=True,
+    changes="immaterial",
 )
 _OURS = [
     _GUIDED,
     _GUIDED.model_copy(
         update={
+            "name": "black-box",
+            "summary": "As guided, from the model's answers alone. Takes up to a minute.",
+            "search": Guided(estimates=False),
+        }
+    ),
+    _GUIDED.model_copy(
+        update={
             "name": "strict",
             "summary": "As guided, with only the very nearest synonyms.",
             "substitutes": Synonyms(count=50, min_cosine=0.9),  # Morris et al. 2020
+            "changes": None,
         }
     ),
     _GUIDED.model_copy(
         update={
             "name": "random",
-            "summary": "The control: synonyms chosen without looking at the model.",
+            "summary": "The control: changes chosen without looking at the model.",
             "search": Random(),
         }
     ),
@@ -182,3 +283,32 @@ def find_recipe(name: str) -> Recipe | TextAttackRecipe:
     if name not in RECIPES:
         raise MootcourtError(f"There is no recipe “{name}”; choose from: {', '.join(RECIPES)}.")
     return RECIPES[name]
+
+
+def recipe_for(settings: AttackSettings) -> Recipe | TextAttackRecipe:
+    """The named recipe, with what the settings change in it."""
+    recipe = find_recipe(settings.recipe)
+    limits = {"count": settings.substitutes, "min_cosine": settings.min_cosine}
+    limits = {name: value for name, value in limits.items() if value is not None}
+    if isinstance(recipe, TextAttackRecipe):
+        if limits or settings.guard or settings.changes:
+            raise MootcourtError(
+                "TextAttack's recipes run as they are, without the guard or other substitutes."
+            )
+        return recipe
+    if settings.min_cosine and not isinstance(recipe.substitutes, Synonyms):
+        raise MootcourtError(f"{recipe.name} uses no synonym table, so it has no least cosine.")
+    if limits and isinstance(recipe.substitutes, Synonyms):
+        limits["thesaurus"] = False  # Its words would escape the new limits.
+    is_guarded = recipe.guard if settings.guard is None else settings.guard
+    recipe = recipe.model_copy(
+        update={
+            "substitutes": recipe.substitutes.model_copy(update=limits),
+            "guard": is_guarded,
+            "changes": (settings.changes or recipe.changes) if is_guarded and recipe.changes else None,
+        }
+    )
+    if settings.changes not in (None, recipe.level):
+        cause = "only swaps words" if is_guarded else "is running without the legal guard"
+        raise MootcourtError(f"{recipe.name} {cause}, so it cannot keep to {settings.changes} changes.")
+    return recipe

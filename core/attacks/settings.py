@@ -4,17 +4,25 @@ from typing import Literal
 
 from pydantic import BaseModel, Field
 
-from core.attacks.recipes import RECIPES, Recipe, Synonyms, TextAttackRecipe, find_recipe
-from core.errors import MootcourtError
+from core.attacks.levels import GuardedLevel
 
 
 class AttackSettings(BaseModel, frozen=True, extra="forbid"):
-    recipe: str = Field("guided", description=f"One of: {', '.join(RECIPES)}.")
+    recipe: str = Field(
+        "guided",
+        description="guided, black-box, strict, random, typos, paper, textfooler, bae, "
+        "bert-attack or a2t; or TextAttack's own, such as textattack-pwws.",
+    )
+    changes: GuardedLevel | None = Field(
+        None,
+        description="What the guard lets change: wording alone or, by default, also immaterial "
+        "sentences and names.",
+    )
     guard: bool | None = Field(
-        None, description="The legal guard; by default on in guided, strict and random."
+        None, description="The legal guard; by default on in guided, black-box, strict and random."
     )
     target: str | None = Field(None, description="A label to aim at; by default any other will do.")
-    max_edits: int = Field(50, ge=1, description="The most words that may be changed.")
+    max_edits: int = Field(50, ge=1, description="The most changes that may be made.")
     max_queries: int | None = Field(
         None, ge=1, description="The most texts that the model may be asked about."
     )
@@ -32,25 +40,3 @@ class AttackSettings(BaseModel, frozen=True, extra="forbid"):
     sentence_encoder: Literal["minilm", "use"] = Field(
         "minilm", description="What judges similarity; use is the Universal Sentence Encoder."
     )
-
-    def resolve(self) -> Recipe | TextAttackRecipe:
-        """The named recipe, with what these settings change in it."""
-        recipe = find_recipe(self.recipe)
-        changes = {"count": self.substitutes, "min_cosine": self.min_cosine}
-        changes = {name: value for name, value in changes.items() if value is not None}
-        if isinstance(recipe, TextAttackRecipe):
-            if changes or self.guard:
-                raise MootcourtError(
-                    "TextAttack's recipes run as they are, without the guard or other substitutes."
-                )
-            return recipe
-        if self.min_cosine and not isinstance(recipe.substitutes, Synonyms):
-            raise MootcourtError(f"{recipe.name} uses no synonym table, so it has no least cosine.")
-        if changes and isinstance(recipe.substitutes, Synonyms):
-            changes["thesaurus"] = False  # Its words would escape the new limits.
-        return recipe.model_copy(
-            update={
-                "substitutes": recipe.substitutes.model_copy(update=changes),
-                "guard": recipe.guard if self.guard is None else self.guard,
-            }
-        )

@@ -1,31 +1,30 @@
 """TextAttack's own attacks on a mootcourt model, reported like any other."""
 
 from collections.abc import Callable, Sequence
-from itertools import accumulate
 from typing import Any
 
 import numpy as np
-import regex
-from rapidfuzz.distance import Levenshtein
 from textattack import attack_recipes
 from textattack.constraints.overlap import MaxWordsPerturbed
 from textattack.goal_functions import TargetedClassification
 from textattack.models.wrappers import ModelWrapper
 from textattack.shared.utils import logger, set_seed
 
-from core.attacks.attack import conclude, target_of
+from core.attacks.attack import Attempt, conclude, target_of
+from core.attacks.change import Change
+from core.attacks.perturbed import PerturbedText
+from core.text.differences import word_edits
 from core.attacks.budget import Budget
 from core.attacks.goal import Goal
 from core.attacks.result import AttackResult
 from core.attacks.settings import AttackSettings
 from core.judgment.protocol import Classifier, Scores
 from core.progress import Progress, Stopped
-from core.text.document import WORD, Document
-from core.text.edits import Edit
+from core.text.document import Document
 
 logger.setLevel("ERROR")  # It warns of every model that is not a Hugging Face class.
 
-_WORD_OR_CHARACTER = regex.compile(rf"{WORD.pattern} | .", regex.VERBOSE | regex.DOTALL)
+_KIND = "word"  # TextAttack does not say which of its transformations made an edit.
 
 
 class Victim(ModelWrapper):  # type: ignore[misc]
@@ -68,22 +67,12 @@ def run_textattack(
             aimed = TargetedClassification(victim, target_class=goal.label)
             constraints = attack.pre_transformation_constraints + attack.constraints
             attack = type(attack)(aimed, constraints, attack.transformation, attack.search_method)
-        attack.constraints.insert(0, MaxWordsPerturbed(max_num_words=budget.max_edits))
+        attack.constraints.insert(0, MaxWordsPerturbed(max_num_words=budget.max_changes))
         try:
             budget.report("TextAttack is searching", 0, 1)
             text = attack.attack(text, int(before.argmax())).perturbed_result.attacked_text.text
         except Stopped:
             cut_short = True
-    edits = edits_between(document.text, text)
-    return conclude(model, document, goal, label, before, edits, budget, victim.passes, cut_short)
-
-
-def edits_between(original: str, edited: str) -> list[Edit]:
-    """TextAttack returns a text. These are the whole-word edits that give it."""
-    old, new = (_WORD_OR_CHARACTER.findall(text) for text in (original, edited))
-    offsets = [0, *accumulate(map(len, old))]
-    return [
-        Edit(offsets[first], offsets[after], "".join(new[new_first:new_after]))
-        for kind, first, after, new_first, new_after in Levenshtein.opcodes(old, new)
-        if kind != "equal"
-    ]
+    changes = [Change((edit,), _KIND, "unguarded") for edit in word_edits(document.text, text)]
+    attempt = Attempt(PerturbedText(document, tuple(changes)), victim.passes, cut_short)
+    return conclude(model, attempt, goal, label, before, budget)

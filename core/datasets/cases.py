@@ -37,10 +37,9 @@ class Case:
     """A reference, for summarizers."""
 
     def document(self) -> Document:
-        """With spaces for what is not selected, so that offsets are those of `text`."""
         if self.problem:
             raise MootcourtError(self.problem)
-        return Document(blank(self.text, self._unselected))
+        return Document(self.text, tuple(self._unselected))
 
     def given(self, rule: TextRule) -> str:
         """The text that reaches a model with this rule."""
@@ -80,6 +79,8 @@ class DataNotes(BaseModel, frozen=True):
     terms: str = "Not stated."
     limits: tuple[str, ...] = ()
     rule: TextRule = TextRule()
+    stock_sentences: tuple[str, ...] = ()
+    """Recurring sentences that a researcher found immaterial, with names and numbers masked."""
     sentences: int | None = None
     """For a corpus of summaries: how many sentences its papers extract."""
 

@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 
 from core.judgment.card import Card
 from core.progress import Progress, ignore_progress
+from core.judgment.tokens import Spans
 from core.text.edits import Edit, Span
 
 Scores = NDArray[np.float64]
@@ -39,28 +40,30 @@ class Reading(Protocol):
 
 
 class Screen(Protocol):
-    """Cheap estimates of what swaps add to a label's log-odds, as a text is edited."""
+    """Cheap estimates of what edits add to a label's log-odds, as a text is edited.
+
+    The readings that it is given are those that it has made.
+    """
 
     def aim(self, label: int) -> None:
         """Choose the label, before the first estimate."""
 
-    def weights(self, reading: "GradientReading", words: Sequence[Span]) -> Scores:
-        """How strongly the model responds to the passages that hold each word."""
+    def weights(self, reading: Reading, spans: Spans) -> Scores:
+        """How strongly the model responds to the passages that hold each span."""
 
-    def salience(self, reading: "GradientReading", words: Sequence[Span]) -> Scores:
-        """How much hangs on each word itself, either way."""
+    def salience(self, reading: Reading, spans: Spans) -> Scores:
+        """How much hangs on each span itself, either way."""
 
-    def keeps_length(
-        self, reading: "GradientReading", words: Sequence[Span], substitutes: Sequence[str]
-    ) -> Mask:
-        """Swaps that leave later tokens where they are. Estimates ignore what moving them does."""
+    def keeps_length(self, reading: Reading, spans: Spans, replacements: Sequence[str]) -> Mask:
+        """Edits that leave later tokens where they are. Estimates ignore what moving them does."""
 
-    def gains(
-        self, reading: "GradientReading", words: Sequence[Span], substitutes: Sequence[str]
-    ) -> Scores:
-        """The estimated gain of each word's substitute, alone."""
+    def gains(self, reading: Reading, spans: Spans, replacements: Sequence[str]) -> Scores:
+        """The estimated gain of each span's replacement, alone."""
 
-    def read(self, text: str, progress: Progress) -> "GradientReading":
+    def probe(self, reading: Reading, variants: Sequence[Sequence[Edit]]) -> Scores:
+        """Scores under each set of edits, from reading again only the passages that hold them."""
+
+    def read(self, text: str, progress: Progress) -> Reading:
         """The model's own exact reading, made so that its passes also serve later estimates."""
 
 

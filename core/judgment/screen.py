@@ -5,24 +5,33 @@ from typing import TYPE_CHECKING, cast
 
 import numpy as np
 from cachetools import LRUCache
+from numpy.typing import NDArray
 from torch import Tensor
 
 from core.judgment.cache import chunk_key
 from core.judgment.gradients import head_gradients
-from core.judgment.protocol import GradientReading, Mask, Scores
+from core.judgment.protocol import Reading, Mask, Scores
 from core.judgment.stand_ins import ChunkPass, RecordedChunks, TokenSwap
-from core.judgment.tokens import TokenIds
+from core.judgment.tokens import Spans, TokenIds
 from core.progress import Progress
-from core.text.edits import Span
+from core.text.edits import Edit
+from core.text.normalise import normalise
 
 if TYPE_CHECKING:
     from core.judgment.neural import NeuralClassifier, NeuralReading
 
 # A screen passes over chunks to which the head responds less than this share of the most.
 _NEGLIGIBLE = 0.02
+# Of the chunks that a change is in, a probe encodes this many: those that weigh most.
+_CHUNKS_PROBED = 2
 _BYTES_OF_RECORDS = 256 * 2**20
 # Passes held open, times their layers and width: about 200 MB.
 _OPEN_UNITS = 8000
+
+
+def _inside(first: NDArray[np.intp], after: NDArray[np.intp], start: int, end: int) -> Mask:
+    """Which token ranges meet a window. An empty one is an insertion, and may be at either end."""
+    return np.where(first < after, (first < end) & (start < after), (start <= first) & (first <= end))
 
 
 class SwapScreen:
@@ -30,7 +39,7 @@ class SwapScreen:
 
     def __init__(self, model: "NeuralClassifier") -> None:
         self._model, self._encoder, self._label = model, model.network.encoder, 0
-        self._pieces: dict[str, list[int]] = {}
+        self._pieces: dict[str, list[int]] = {"": []}
         self._open: dict[bytes, ChunkPass] = {}
         self._records: LRUCache[bytes, RecordedChunks] = LRUCache(
             _BYTES_OF_RECORDS, getsizeof=lambda record: min(record.nbytes, _BYTES_OF_RECORDS)
@@ -39,37 +48,37 @@ class SwapScreen:
     def aim(self, label: int) -> None:
         self._label = label
 
-    def weights(self, reading: GradientReading, words: Sequence[Span]) -> Scores:
+    def weights(self, reading: Reading, spans: Spans) -> Scores:
         reading = cast("NeuralReading", reading)
-        (first, after), weights = reading.tokens.ranges(words), np.zeros(len(words))
+        (first, after), weights = reading.tokens.ranges(spans), np.zeros(len(spans))
         for index, direction in self._directions(reading).items():
             start, end = reading.windows[index]
-            weights[(first < end) & (start < after)] += float(direction.norm())
+            weights[_inside(first, after, start, end)] += float(direction.norm())
         return weights
 
-    def salience(self, reading: GradientReading, words: Sequence[Span]) -> Scores:
+    def salience(self, reading: Reading, spans: Spans) -> Scores:
         reading = cast("NeuralReading", reading)
         totals = np.zeros(len(reading.tokens.ids))
         for index, direction in self._directions(reading).items():
             record, scale = self._record(reading, index, direction)
             totals[slice(*reading.windows[index])] += abs(scale) * record.salience[0]
-        return reading.tokens.sums(totals, words)
+        return reading.tokens.sums(totals, spans)
 
     def keeps_length(
-        self, reading: GradientReading, words: Sequence[Span], substitutes: Sequence[str]
+        self, reading: Reading, spans: Spans, replacements: Sequence[str]
     ) -> Mask:
-        first, after = cast("NeuralReading", reading).tokens.ranges(words)
-        return np.asarray(after - first == [len(ids) for ids in self._tokenized(substitutes)])
+        first, after = cast("NeuralReading", reading).tokens.ranges(spans)
+        return np.asarray(after - first == [len(ids) for ids in self._tokenized(replacements)])
 
     def gains(
-        self, reading: GradientReading, words: Sequence[Span], substitutes: Sequence[str]
+        self, reading: Reading, spans: Spans, replacements: Sequence[str]
     ) -> Scores:
         reading = cast("NeuralReading", reading)
-        (first, after), gains = reading.tokens.ranges(words), np.zeros(len(words))
-        pieces = self._tokenized(substitutes)
+        (first, after), gains = reading.tokens.ranges(spans), np.zeros(len(spans))
+        pieces = self._tokenized(replacements)
         for index, direction in self._directions(reading).items():
             start, end = reading.windows[index]
-            inside = np.flatnonzero((first < end) & (start < after))
+            inside = np.flatnonzero(_inside(first, after, start, end))
             if len(inside):
                 record, scale = self._record(reading, index, direction)
                 bounds = (np.stack([first, after], 1)[inside].clip(start, end) - start).tolist()
@@ -79,7 +88,29 @@ class SwapScreen:
                 gains[inside] += scale * np.array(record.gains([swaps])[0])
         return gains
 
-    def read(self, text: str, progress: Progress) -> GradientReading:
+    def probe(self, reading: Reading, variants: Sequence[Sequence[Edit]]) -> Scores:
+        """The chunks that an edit only shifts keep their vectors."""
+        reading = cast("NeuralReading", reading)
+        directions, model = self._directions(reading), self._model
+        weight = {index: float(direction.norm()) for index, direction in directions.items()}
+        chunks, places = [], []
+        for variant, edits in enumerate(variants):
+            first, after = reading.tokens.ranges([edit.span for edit in edits])
+            ids = reading.tokens.spliced(model.tokenizer.splice(reading.tokens, edits))
+            edited = model.network.chunks(ids)
+            windows = enumerate(reading.windows[: len(edited)])
+            held = [index for index, window in windows if _inside(first, after, *window).any()]
+            for index in sorted(held, key=lambda index: -weight.get(index, 0))[:_CHUNKS_PROBED]:
+                chunks.append(edited[index])
+                places.append((variant, index))
+        cases = reading.vectors.repeat(len(variants), 1, 1)
+        if chunks:
+            vectors, encoded = model.vectors(chunks, reading.progress)
+            cases[tuple(map(list, zip(*places, strict=True)))] = vectors
+            reading.passes += encoded
+        return model.classify(list(cases))
+
+    def read(self, text: str, progress: Progress) -> Reading:
         return self._model.read(text, progress, self._hold_open)
 
     def _hold_open(self, reading: "NeuralReading") -> None:
@@ -95,7 +126,9 @@ class SwapScreen:
 
     def _tokenized(self, words: Sequence[str]) -> list[list[int]]:
         new = list(set(words) - self._pieces.keys())
-        self._pieces.update(zip(new, self._model.tokenizer.pieces(new), strict=True))
+        plain = [word if word.isalpha() else normalise(word).text for word in new]
+        pieces = self._model.tokenizer.pieces(plain)
+        self._pieces.update(zip(new, pieces, strict=True))
         return [self._pieces[word] for word in words]
 
     def _directions(self, reading: "NeuralReading") -> dict[int, Tensor]:

@@ -20,7 +20,7 @@ from core.judgment.probes import Attention, AttentionRecord, FirstNorm, Probe
 from core.judgment.tokens import TokenIds
 
 _TOKENS_A_RUN = 400
-_MOST_PIECES = 16
+_MOST_PIECES = 48
 # A layer's output matters at few tokens, its readers: this many, by the size of their gradient.
 _READERS = 16
 

@@ -12,6 +12,8 @@ from core.text.edits import Edit, Span, apply_edits
 from core.text.normalise import Offsets, normalise
 
 TokenIds = NDArray[np.int32]
+Spans = Sequence[Span] | NDArray[np.intp]
+"""As an array, a row a span."""
 
 # No rule of the normaliser looks further than this many words from what it changes.
 _REACH = 4
@@ -35,12 +37,12 @@ class Tokens:
     ends: Offsets
     word_starts: Offsets
 
-    def ranges(self, spans: Sequence[Span]) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
+    def ranges(self, spans: Spans) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
         """For each span, its first token and the one after its last. Equal if it has none."""
         starts, ends = np.array(spans, dtype=np.int32).reshape(-1, 2).T
         return self.ends.searchsorted(starts, side="right"), self.starts.searchsorted(ends)
 
-    def sums(self, values: NDArray[np.float64], spans: Sequence[Span]) -> NDArray[np.float64]:
+    def sums(self, values: NDArray[np.float64], spans: Spans) -> NDArray[np.float64]:
         """One value a token, summed over each span."""
         running, (first, after) = np.append(0, np.cumsum(values)), self.ranges(spans)
         return np.asarray(running[after] - running[first])

@@ -1,12 +1,13 @@
 """A case's text, checked once, and its words."""
 
+from bisect import bisect_left, bisect_right
 from dataclasses import dataclass
 from functools import cached_property
 
 import regex
 
 from core.errors import MootcourtError
-from core.text.edits import Span
+from core.text.edits import Span, blank, gaps
 
 MAX_WORDS = 500_000
 MAX_CHARACTERS = 10_000_000
@@ -26,7 +27,9 @@ WORD = regex.compile(
 class Document:
     """A text with at least one word and no more than the limit."""
 
-    text: str
+    whole: str
+    hidden: tuple[Span, ...] = ()
+    """What no model is given, such as all of a judgment but its facts. The spans are in order."""
 
     def __post_init__(self) -> None:
         if len(self.text) > MAX_CHARACTERS:
@@ -44,8 +47,43 @@ class Document:
             raise MootcourtError("The text has a broken character (half of a surrogate pair).")
 
     @cached_property
+    def text(self) -> str:
+        """With spaces for what is hidden, so that offsets are those of `whole`."""
+        return blank(self.whole, self.hidden)
+
+    @cached_property
+    def selection(self) -> Span:
+        """From the first character that is not hidden to the last."""
+        shown = gaps(self.hidden, len(self.whole))
+        return Span(shown[0].start, shown[-1].end)
+
+    @cached_property
     def words(self) -> list[Span]:
         return [Span(*match.span()) for match in WORD.finditer(self.text)]
+
+    @cached_property
+    def sentences(self) -> list[Span]:
+        from core.text.sentences import sentences  # Loads the splitter's model.
+
+        return sentences(self.text)
+
+    def around(self, span: Span, radius: int) -> Span:
+        """The span with `radius` more words on each side."""
+        first = bisect_right(self.words, span.start, key=lambda word: word.end) - radius
+        last = bisect_left(self.words, span.end, key=lambda word: word.start) + radius - 1
+        return Span(
+            self.words[first].start if first >= 0 else 0,
+            self.words[last].end if last < len(self.words) else len(self.text),
+        )
+
+    def neighbours(self, span: Span) -> tuple[str, str]:
+        """The word before and the word after, in lower case. Empty where a mark intervenes."""
+        start, end = self.around(span, 1)
+        before, after = self.text[start : span.start].strip(), self.text[span.end : end].strip()
+        return (
+            before.lower() if WORD.fullmatch(before) else "",
+            after.lower() if WORD.fullmatch(after) else "",
+        )
 
     def __getitem__(self, span: Span) -> str:
         return self.text[span.start : span.end]

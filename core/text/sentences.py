@@ -16,13 +16,14 @@ _LABEL_WORD = re.compile(r"[A-Za-z][a-z]{1,3}\.")
 # A line's end closes a sentence if the line is no part of a hard-wrapped paragraph.
 _CLOSED_LINE = re.compile(r"""[.?!]["”’')\]]*[^\S\n]*\n(?=[^\S\n]*["“(\[]?[A-Z\d])""")
 _WRAPPED_WIDTH = 130
+_LINE_BREAKS = re.compile(r"(?<!\s)[^\S\n]*+\n\s*+")
 
 
 def sentences(text: str) -> list[Span]:
     found, carried = [], None
     for block in _blocks(text):
         # To Punkt a line break is a sign of a new sentence, which it is not in wrapped text.
-        flowed = re.sub(r"(?<=\S)[^\S\n]*+\n(?![^\S\n]*\n)", _spaces, text[slice(*block)])
+        flowed = _LINE_BREAKS.sub(_flowed, text[slice(*block)])
         for start, end in nupunkt.sentence_spans(flowed):
             span = Span(block.start + start if carried is None else carried, block.start + end)
             part = flowed[start:end]
@@ -35,8 +36,9 @@ def sentences(text: str) -> list[Span]:
     return found
 
 
-def _spaces(match: re.Match[str]) -> str:
-    return " " * len(match[0])
+def _flowed(breaks: re.Match[str]) -> str:
+    """A single line break becomes a space. Punkt is slow on a run of them, so that becomes two."""
+    return ("\n\n" if breaks[0].count("\n") > 1 else "").ljust(len(breaks[0]))
 
 
 def _blocks(text: str) -> list[Span]:

@@ -2,21 +2,30 @@
 
 import hashlib
 from collections.abc import Callable
+from functools import partial
 
-from core.attacks.attack import reported_edits, run_attack, target_of, trace
-from core.attacks.recipes import RECIPES, Recipe, TextAttackRecipe
-from core.attacks.result import AttackResult, Provenance, ReportedEdit
+from core.attacks.attack import run_attack, target_of, trace
+from core.attacks.recipes import RECIPES, Recipe, TextAttackRecipe, recipe_for
+from core.attacks.resources.library import Library
+from core.attacks.result import AttackResult, Provenance, ReportedEdit, reported
 from core.attacks.settings import AttackSettings
 from core.errors import MootcourtError
+from core.judgment.card import Card
 from core.judgment.outcome import Outcome
 from core.progress import Progress, ignore_progress
 from core.text.document import Document
 from mootcourt import __version__
 from mootcourt.services import extras
-from mootcourt.services.attack_parts import constraints_for, source_for, word_lists_digest
+from mootcourt.services.home import Environment, home
+from mootcourt.services.loading import load_once
 from mootcourt.services.models import Model
 
 OnEdits = Callable[[list[ReportedEdit], Outcome], None]
+
+
+def library_for(card: Card, progress: Progress = ignore_progress) -> Library:
+    load = partial(load_once, progress=progress)
+    return Library(home(), Environment().use, load, card.data.stock_sentences)
 
 
 def available_recipes() -> list[str]:
@@ -26,7 +35,7 @@ def available_recipes() -> list[str]:
 
 def check(settings: AttackSettings) -> Recipe | TextAttackRecipe:
     """The recipe, if these settings can run here."""
-    recipe = settings.resolve()
+    recipe = recipe_for(settings)
     if isinstance(recipe, TextAttackRecipe):
         extras.require("textattack")
     if settings.sentence_encoder == "use":
@@ -39,8 +48,9 @@ def prepare(model: Model, settings: AttackSettings, progress: Progress) -> None:
     recipe = check(settings)
     target_of(model.classifier, settings)
     if isinstance(recipe, Recipe):
-        source_for(recipe, settings, progress)
-        constraints_for(recipe, settings, progress)
+        library = library_for(model.card, progress)
+        recipe.transformations(library, settings)
+        recipe.constraints(library, settings)
 
 
 def attack(
@@ -52,23 +62,24 @@ def attack(
     progress: Progress = ignore_progress,
     on_edits: OnEdits = lambda edits, outcome: None,
 ) -> AttackResult:
-    """`label` is the case's true label. A `traced` result has the probabilities after each edit."""
+    """`label` is the case's true label. A `traced` result has the probabilities after each change."""
     recipe, truth = check(settings), None if label is None else model.card.label_index(label)
     made_with = provenance(model, document, settings)
     if isinstance(recipe, TextAttackRecipe):
         result = _textattack(model, document, truth, recipe, settings, progress)
     else:
+        library = library_for(model.card, progress)
         result = run_attack(
             model.classifier,
             document,
             truth,
             recipe,
-            source_for(recipe, settings, progress),
-            constraints_for(recipe, settings, progress),
+            recipe.transformations(library, settings),
+            recipe.constraints(library, settings),
             settings,
             progress,
-            lambda draft, scores: on_edits(
-                reported_edits(document, draft.edits), Outcome.of(scores, model.card.labels)
+            lambda text, scores: on_edits(
+                reported(document.whole, text.changes), Outcome.of(scores, model.card.labels)
             ),
         )
     if traced:
@@ -76,14 +87,14 @@ def attack(
     return result.model_copy(update={"made_with": made_with})
 
 
-def provenance(model: Model, document: Document, settings: AttackSettings) -> Provenance:
+def provenance(model: Model, document: Document, settings: AttackSettings | None) -> Provenance:
     return Provenance(
         mootcourt=__version__,
         model=model.name,
         model_sha256=model.sha256,
         text_sha256=hashlib.sha256(document.text.encode()).hexdigest(),
-        word_lists_sha256=word_lists_digest(),
-        recipe=settings.resolve(),
+        word_lists_sha256=library_for(model.card).digest(),
+        recipe=settings and recipe_for(settings),
         settings=settings,
     )
 

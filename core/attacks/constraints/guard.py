@@ -1,17 +1,21 @@
-"""The legal guard: only edits that a lawyer could accept as rewording. See docs/attacks.md."""
+"""The legal guard: only changes that a lawyer could sign. See docs/attacks.md.
+
+Its parts remember what they have found, so each serves one attack only.
+"""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
-import numpy as np
-
+from core.attacks.change import Change, Kind, swap_of
 from core.attacks.constraints.base import Constraint
-from core.attacks.perturbed import Draft
-from core.attacks.resources.grammar import takes_an
-from core.attacks.resources.protected import ProtectedWords
-from core.attacks.transformations.words import ThesaurusSource
+from core.attacks.perturbed import PerturbedText
+from core.attacks.resources.grammar import lemmas
+from core.attacks.resources.protected import ProtectedWords, SetWording
+from core.attacks.resources.wordlists import as_listed
+from core.attacks.transformations.thesaurus import ThesaurusSwap
 from core.judgment.protocol import Mask
 from core.text.document import Document
+from core.text.edits import Edit, Span, apply_edits
 
 Likelihoods = Callable[[str, str, Sequence[str]], list[float]]
 """A language model's log-probability of each word, between the text before it and after it."""
@@ -25,67 +29,89 @@ _PHRASE_RADIUS = 5
 _MOST_LOG_PROBABILITY_LOST = 4.0
 # ... and is not unlikely in itself, as it could be where the original is a rare word.
 _LEAST_LOG_PROBABILITY = -7.5
+# These rewrite numbers, units and whole sentences by design, and their own rules keep the values.
+_CHECKED_BY_THEIR_RULES = (Kind.NOTATION, Kind.ADDED, Kind.DROPPED, Kind.MOVED)
+_PASSAGES_A_TERM = 3
 
 
-@dataclass(frozen=True)
+@dataclass
 class ProtectedWordGuard(Constraint):
-    """The half of the guard that also suits typos, which are no words at all."""
+    """No change alters a quotation, a number, or a listed negation, modal, role or term of art."""
 
     protected: ProtectedWords
+    _set_wording: SetWording | None = None
 
-    def editable(self, document: Document) -> Mask:
-        return ~self.protected.in_document(document)
+    def mask(self, document: Document) -> Mask:
+        is_protected = self.protected.in_document(document)
+        words = [document[span] for span in document.words]
+        # An adjective may make a new term of a listed one, as in "principal debt".
+        for first, _ in self.protected.terms_in(words):
+            is_protected[first - 1] |= first > 0 and "ADJ" in lemmas(words[first - 1].lower())
+        return ~is_protected
 
-    def plausible(self, draft: Draft, index: int, substitutes: list[str]) -> list[str]:
-        """No substitute is a protected word, or completes a protected phrase."""
-        before, after = draft.neighbours(index, _PHRASE_RADIUS)
+    def prefilter(self, text: PerturbedText, changes: list[Change]) -> list[Change]:
+        fixed = self._set_wording = self._set_wording or SetWording(text.document)
         return [
-            word
-            for word in substitutes
-            if not any(
-                first < len(before) + len(word.split()) and len(before) < end
-                for first, end in self.protected.terms_in([*before, *word.split(), *after])
-            )
+            change
+            for change in changes
+            # A moved sentence takes its quotations along.
+            if not any(map(fixed.is_cut_by if change.kind == Kind.MOVED else fixed.is_touched_by, change.edits))
         ]
+
+    def filter(self, text: PerturbedText, changes: list[Change]) -> list[Change]:
+        return [c for c in changes if c.kind in _CHECKED_BY_THEIR_RULES or self._keeps(text, c)]
+
+    def _keeps(self, text: PerturbedText, change: Change) -> bool:
+        """Among the changes made so far, since two of them could spell a term between them."""
+        hull = Span(change.edits[0].start, change.edits[-1].end)
+        before, after = text.context(hull, _PHRASE_RADIUS)
+        edits = text.edits_for([change])
+        passage = Span(edits[0].start - len(before), edits[-1].end + len(after))
+        old, new = text.text[slice(*passage)], apply_edits(text.text, edits, passage)
+        return self.protected.substance(old) == self.protected.substance(new)
 
 
 @dataclass(frozen=True)
 class RefusedSwapGuard(Constraint):
-    """Swaps that a user's annotators have rejected, in lower case."""
+    """Changes, or single edits of them, that a user's annotators have rejected."""
 
     swaps: set[tuple[str, str]]
 
-    def plausible(self, draft: Draft, index: int, substitutes: list[str]) -> list[str]:
-        word = draft.original(index).lower()
-        return [other for other in substitutes if (word, other.lower()) not in self.swaps]
+    def prefilter(self, text: PerturbedText, changes: list[Change]) -> list[Change]:
+        def is_refused(change: Change) -> bool:
+            pairs = [(text.document[edit.span], edit.replacement) for edit in change.edits]
+            return not self.swaps.isdisjoint(map(as_listed, [*pairs, swap_of(pairs)]))
+
+        return [change for change in changes if not (self.swaps and is_refused(change))]
 
 
 @dataclass(frozen=True)
-class WordingGuard(Constraint):
-    thesaurus: ThesaurusSource
+class SynonymGuard(Constraint):
+    """A synonym is in the thesaurus, and a language model finds that it fits its passage."""
+
+    thesaurus: ThesaurusSwap
     likelihoods: Likelihoods
-    _fits: dict[tuple[int, str], bool] = field(default_factory=dict)
-    """By word, so a guard serves one attack only."""
+    _fits: dict[Edit, bool] = field(default_factory=dict)
 
-    def editable(self, document: Document) -> Mask:
-        return np.array([self.thesaurus.covers(document[span]) for span in document.words])
+    def prefilter(self, text: PerturbedText, changes: list[Change]) -> list[Change]:
+        if changes[0].kind != Kind.SYNONYM:
+            return changes
+        listed = self.thesaurus.substitutes(text, changes[0].edits[0].span)
+        return [change for change in changes if change.edits[0].replacement in listed]
 
-    def plausible(self, draft: Draft, index: int, substitutes: list[str]) -> list[str]:
-        word, (before, after) = draft.original(index), draft.neighbours(index, 2)
-        # "aims and objectives" must not become "aims and aims".
-        allowed = set(self.thesaurus.substitutes(draft, index)) - {*before, *after}
-        if before and before[-1].lower() in ("a", "an"):
-            allowed = {synonym for synonym in allowed if takes_an(synonym) == takes_an(word)}
-        return [substitute for substitute in substitutes if substitute in allowed]
+    def filter(self, text: PerturbedText, changes: list[Change]) -> list[Change]:
+        return [c for c in changes if c.kind not in (Kind.SYNONYM, Kind.TERM) or self._suits(text, c)]
 
-    def fitting(self, draft: Draft, index: int, substitutes: list[str]) -> list[str]:
-        # So close, two swaps that each fit the original may not fit each other.
-        if any(index + step in draft.swaps for step in (-2, -1, 1, 2)):
-            return []
-        if new := [word for word in substitutes if (index, word) not in self._fits]:
-            before, after = draft.untouched.context(index, _WINDOW_RADIUS)
-            original, *others = self.likelihoods(before, after, [draft.original(index), *new])
-            least = max(original - _MOST_LOG_PROBABILITY_LOST, _LEAST_LOG_PROBABILITY)
-            for word, likelihood in zip(new, others, strict=True):
-                self._fits[index, word] = likelihood >= least
-        return [word for word in substitutes if self._fits[index, word]]
+    def _suits(self, text: PerturbedText, change: Change) -> bool:
+        # So close, two changes that each fit the original may not fit each other.
+        nearby = text.document.around(change.edits[0].span, 2)
+        if change.kind == Kind.SYNONYM and text.claimed[slice(*nearby)].any():
+            return False
+        return all(self._is_likely(text.untouched, e) for e in change.edits[:_PASSAGES_A_TERM])
+
+    def _is_likely(self, text: PerturbedText, edit: Edit) -> bool:
+        if edit not in self._fits:
+            before, after = text.context(edit.span, _WINDOW_RADIUS)
+            old, new = self.likelihoods(before, after, [text.document[edit.span], edit.replacement])
+            self._fits[edit] = new >= max(old - _MOST_LOG_PROBABILITY_LOST, _LEAST_LOG_PROBABILITY)
+        return self._fits[edit]

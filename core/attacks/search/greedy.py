@@ -6,55 +6,58 @@ prose, each swap that helps is kept until the label flips.
 """
 
 from collections.abc import Sequence
+from typing import Literal
 
 import numpy as np
 
-from core.attacks.recipes import Greedy, Ranking
-from core.attacks.search.state import Arena
+from core.attacks.search.state import SearchState
+from core.attacks.transformations.base import Site
 from core.errors import MootcourtError
 from core.explain.deletion import equation_1
 from core.judgment.protocol import GradientReading
 
-_WORDS_A_STEP = 16
+Ranking = Literal["equation-1", "deletion", "unknown-token", "gradient-norm"]
+
+_SITES_A_STEP = 16
 # "[UNK]" in a case is ordinary text. This sign is in no vocabulary, so BERT reads it as [UNK].
 _UNKNOWN = "⯑"
 
 
-def greedy_search(arena: Arena, search: Greedy) -> None:
-    swap_in_turn(arena, rank(arena, arena.editable_words(), search.ranking)[: search.top_words])
+def greedy_search(state: SearchState, ranking: Ranking, top_sites: int | None) -> None:
+    change_in_turn(state, rank(state, state.sites, ranking)[:top_sites])
 
 
-def rank(arena: Arena, words: Sequence[int], ranking: Ranking) -> list[int]:
-    """The words, most important first."""
+def rank(state: SearchState, sites: Sequence[Site], ranking: Ranking) -> list[Site]:
+    """The sites, which must be unchanged so far, with the most important first."""
+    spans = [state.text.place(site.span) for site in sites]
     if ranking == "gradient-norm":
-        if not isinstance(arena.reading, GradientReading):
+        if not isinstance(state.reading, GradientReading):
             raise MootcourtError("This recipe ranks words by gradient, and this model has none.")
-        arena.budget.spend(1)
-        spans = [arena.draft.span(index) for index in words]
-        importance = arena.reading.gradient_norms(arena.goal.label, spans)
+        state.budget.spend(1)
+        importance = state.reading.gradient_norms(state.goal.label, spans)
     else:
-        importance = np.zeros(len(words))
+        importance = np.zeros(len(sites))
         stand_in = _UNKNOWN if ranking == "unknown-token" else ""
-        for first in range(0, len(words), _WORDS_A_STEP):
-            arena.budget.report("Ranking words", first, len(words))
-            step = slice(first, first + _WORDS_A_STEP)
-            after = arena.score([{index: stand_in} for index in words[step]])
-            is_papers = ranking == "equation-1" and not arena.goal.targeted
+        for first in range(0, len(sites), _SITES_A_STEP):
+            state.budget.report("Ranking words", first, len(sites))
+            step = slice(first, first + _SITES_A_STEP)
+            after = state.score([[span.to(stand_in)] for span in spans[step]])
+            is_papers = ranking == "equation-1" and not state.goal.targeted
             importance[step] = (
-                equation_1(arena.reading.scores, after) if is_papers else arena.gains(after)
+                equation_1(state.reading.scores, after) if is_papers else state.gains(after)
             )
-    return [words[place] for place in np.argsort(-importance, kind="stable")]
+    return [sites[place] for place in np.argsort(-importance, kind="stable")]
 
 
-def swap_in_turn(arena: Arena, words: Sequence[int]) -> None:
-    """Give each word its most helpful substitute, if any helps."""
-    for done, index in enumerate(words):
-        if not arena.goes_on:
+def change_in_turn(state: SearchState, sites: Sequence[Site]) -> None:
+    """Make each site's most helpful change, if any helps."""
+    for done, site in enumerate(sites):
+        if not state.goes_on:
             return
-        arena.budget.report("Trying substitutes", done, len(words))
-        if substitutes := arena.fitting(index, arena.plausible(index)):
-            scores = arena.score([{index: substitute} for substitute in substitutes])
-            gains, wins = arena.gains(scores), arena.goal.is_met(scores)
+        state.budget.report("Trying changes", done, len(sites))
+        if changes := state.allowed(state.offered(site)):
+            scores = state.score_each(changes)
+            gains, wins = state.gains(scores), state.goal.is_met(scores)
             best = np.lexsort([-gains, ~wins])[0]
             if wins[best] or gains[best] > 0:
-                arena.adopt({index: substitutes[best]})
+                state.adopt(state.text.with_changes([changes[best]]))

@@ -1,17 +1,16 @@
-"""The control: random words get random substitutes, whether or not they help."""
+"""The control: random sites get random changes, whether or not they help."""
 
 import random
 
-from core.attacks.search.state import Arena
+from core.attacks.search.state import SearchState
 
 
-def random_search(arena: Arena, seed: int) -> None:
-    chance, words = random.Random(seed), arena.editable_words()
-    chance.shuffle(words)
-    for index in words:
-        if not arena.goes_on:
+def random_search(state: SearchState, seed: int) -> None:
+    rng = random.Random(seed)
+    for site in rng.sample(state.sites, len(state.sites)):
+        if not state.goes_on:
             return
-        arena.report_edits("Rewording at random")
-        if substitutes := arena.fitting(index, arena.plausible(index)):
-            arena.budget.spend(1)
-            arena.adopt({index: chance.choice(substitutes)})
+        state.report_changes("Rewording at random")
+        if changes := state.allowed(state.offered(site)):
+            state.budget.spend(1)
+            state.adopt(state.text.with_changes([rng.choice(changes)]))

@@ -4,9 +4,11 @@ import random
 import re
 from dataclasses import dataclass
 
-from core.attacks.perturbed import Draft
+from core.attacks.change import Kind
+from core.attacks.perturbed import PerturbedText
 from core.attacks.resources.wordlists import function_words
-from core.attacks.transformations.words import in_case_of
+from core.attacks.transformations.base import WordSwap, in_case_of
+from core.text.edits import Span
 
 _SHORTEST_WORD = 4
 _KEYBOARD_ROWS = ("qwertyuiop", "asdfghjkl", "zxcvbnm")
@@ -42,17 +44,18 @@ def slips(word: str) -> list[str]:
     return sorted(set(found) - {word})
 
 
-@dataclass(frozen=True)
-class TypoSource:
+@dataclass
+class TypoSwap(WordSwap):
     count: int
     seed: int
+    kind: str = Kind.TYPO
 
     def covers(self, word: str) -> bool:
         is_content = word.isalpha() and word.lower() not in function_words()
         return is_content and _SHORTEST_WORD <= len(word) <= 30
 
-    def substitutes(self, draft: Draft, index: int) -> list[str]:
-        word = draft.original(index)
-        found = slips(word.lower())
-        random.Random(f"{self.seed} {word.lower()}").shuffle(found)
-        return [in_case_of(word, slip) for slip in found[: self.count]]
+    def substitutes(self, text: PerturbedText, word: Span) -> list[str]:
+        old = text.document[word]
+        found = slips(old.lower())
+        random.Random(f"{self.seed} {old.lower()}").shuffle(found)
+        return [in_case_of(old, slip) for slip in found[: self.count]]
