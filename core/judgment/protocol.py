@@ -51,11 +51,17 @@ class Screen(Protocol):
     def weights(self, reading: Reading, spans: Spans) -> Scores:
         """How strongly the model responds to the passages that hold each span."""
 
-    def salience(self, reading: Reading, spans: Spans) -> Scores:
-        """How much hangs on each span itself, either way."""
+    def removal_gains(self, reading: Reading, spans: Spans) -> Scores:
+        """The estimated gain if the model ignored each span."""
 
-    def keeps_length(self, reading: Reading, spans: Spans, replacements: Sequence[str]) -> Mask:
-        """Edits that leave later tokens where they are. Estimates ignore what moving them does."""
+    def unit_gains(self, reading: Reading, words: Sequence[str]) -> Scores:
+        """The estimated gain of putting each word into a passage, for each unit of its weight."""
+
+    def lengths(self, words: Sequence[str]) -> NDArray[np.intp]:
+        """In tokens. Estimates ignore what an edit does by moving later tokens."""
+
+    def lengths_of(self, reading: Reading, spans: Spans) -> NDArray[np.intp]:
+        """The same for spans of the text."""
 
     def gains(self, reading: Reading, spans: Spans, replacements: Sequence[str]) -> Scores:
         """The estimated gain of each span's replacement, alone."""

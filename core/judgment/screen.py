@@ -1,6 +1,7 @@
 """Estimating what swaps anywhere in a case would gain, from the chunks that hold them."""
 
 from collections.abc import Sequence
+from itertools import chain
 from typing import TYPE_CHECKING, cast
 
 import numpy as np
@@ -21,7 +22,7 @@ if TYPE_CHECKING:
     from core.judgment.neural import NeuralClassifier, NeuralReading
 
 # A screen passes over chunks to which the head responds less than this share of the most.
-_NEGLIGIBLE = 0.02
+_NEGLIGIBLE = 0.05
 # Of the chunks that a change is in, a probe encodes this many: those that weigh most.
 _CHUNKS_PROBED = 2
 _BYTES_OF_RECORDS = 256 * 2**20
@@ -56,19 +57,35 @@ class SwapScreen:
             weights[_inside(first, after, start, end)] += float(direction.norm())
         return weights
 
-    def salience(self, reading: Reading, spans: Spans) -> Scores:
+    def removal_gains(self, reading: Reading, spans: Spans) -> Scores:
         reading = cast("NeuralReading", reading)
         totals = np.zeros(len(reading.tokens.ids))
         for index, direction in self._directions(reading).items():
             record, scale = self._record(reading, index, direction)
-            totals[slice(*reading.windows[index])] += abs(scale) * record.salience[0]
+            totals[slice(*reading.windows[index])] += scale * record.removal_gains[0]
         return reading.tokens.sums(totals, spans)
 
-    def keeps_length(
-        self, reading: Reading, spans: Spans, replacements: Sequence[str]
-    ) -> Mask:
+    def unit_gains(self, reading: Reading, words: Sequence[str]) -> Scores:
+        """Words share their tokens, so each token is estimated once, and a word as their sum."""
+        reading = cast("NeuralReading", reading)
+        directions = self._directions(reading)
+        if not directions:
+            return np.zeros(len(words))
+        index = max(directions, key=lambda index: float(directions[index].norm()))
+        record, scale = self._record(reading, index, directions[index])
+        middle = len(reading.chunks[index]) // 2
+        pieces = self._tokenized(words)
+        distinct, places = np.unique(np.fromiter(chain(*pieces), int), return_inverse=True)
+        (gains,) = record.gains([[TokenSwap(middle, middle, [piece]) for piece in distinct.tolist()]])
+        owners = np.repeat(np.arange(len(words)), list(map(len, pieces)))
+        return scale / float(directions[index].norm()) * np.bincount(owners, np.array(gains)[places], len(words))
+
+    def lengths(self, words: Sequence[str]) -> NDArray[np.intp]:
+        return np.array(list(map(len, self._tokenized(words))), np.intp)
+
+    def lengths_of(self, reading: Reading, spans: Spans) -> NDArray[np.intp]:
         first, after = cast("NeuralReading", reading).tokens.ranges(spans)
-        return np.asarray(after - first == [len(ids) for ids in self._tokenized(replacements)])
+        return after - first
 
     def gains(
         self, reading: Reading, spans: Spans, replacements: Sequence[str]

@@ -6,12 +6,14 @@ attention is computed in full, and only what follows from that is left to the gr
 hundreds of swaps cost as much as one pass over the chunk.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import cached_property
 from itertools import chain, groupby, zip_longest
 from typing import Any, NamedTuple
 
 import numpy as np
 import torch
+from numpy.typing import NDArray
 from torch import Tensor
 from torch.nn.functional import one_hot, scaled_dot_product_attention
 
@@ -19,7 +21,7 @@ from core.judgment.encoder import ChunkEncoder
 from core.judgment.probes import Attention, AttentionRecord, FirstNorm, Probe
 from core.judgment.tokens import TokenIds
 
-_TOKENS_A_RUN = 400
+_TOKENS_A_RUN = 200
 _MOST_PIECES = 48
 # A layer's output matters at few tokens, its readers: this many, by the size of their gradient.
 _READERS = 16
@@ -78,6 +80,11 @@ class _Readers:
         """For each token, the size of what would be lost if no reader saw it."""
         return self.old[:, 1].sum((1, 2)).abs()
 
+    def removal_gains(self) -> Tensor:
+        """For each token, what would be gained if no reader saw it."""
+        share, worth = self.old.unbind(1)
+        return -(worth / (1 - share).clamp(min=1e-3)).sum((1, 2))
+
     def gains(self, key: Tensor, value: Tensor, run: _Run) -> Tensor:
         drawn = self._draw(key, value, self.reach.take_along_dim(run.places[:, None, None], 3))
         change = drawn.flatten(1, 3) @ run.new - self.old.flatten(1, 3) @ run.old
@@ -111,9 +118,21 @@ class RecordedChunks:
             layer: _Readers(attention, gradient)
             for (layer, attention), gradient in zip(read, gradients, strict=True)
         }
-        losses = torch.stack([readers.losses() for readers in self._readers.values()]).sum(0)
-        rows = losses[:, len(made.encoder.opening) :].float().cpu().numpy()
-        self.salience = [row[: len(chunk)] for row, chunk in zip(rows, made.chunks, strict=True)]
+        self._lengths = list(map(len, made.chunks))
+
+    @cached_property
+    def salience(self) -> list[NDArray[np.float32]]:
+        """By chunk, how much hangs on each token, either way."""
+        return self._by_token(_Readers.losses)
+
+    @cached_property
+    def removal_gains(self) -> list[NDArray[np.float32]]:
+        return self._by_token(_Readers.removal_gains)
+
+    def _by_token(self, measure: Callable[[_Readers], Tensor]) -> list[NDArray[np.float32]]:
+        totals = torch.stack(list(map(measure, self._readers.values()))).sum(0)
+        rows = totals[:, len(self._encoder.opening) :].float().cpu().numpy()
+        return [row[:length] for row, length in zip(rows, self._lengths, strict=True)]
 
     def gains(self, swaps: Sequence[Sequence[TokenSwap]]) -> list[list[float]]:
         """For each chunk, the estimated gain of each of its swaps alone."""

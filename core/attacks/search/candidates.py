@@ -1,6 +1,10 @@
-"""Every plausible swap of a case, ranked by estimates that are renewed only where it matters."""
+"""Every word swap of a case, ranked by estimates that are renewed only where it matters.
 
-from collections.abc import Iterator, Sequence
+A swap gains by what it takes out and by what it puts in. The first is known for every word once
+its passage has been read. The second is much the same anywhere, so it is estimated once a word.
+"""
+
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -9,89 +13,81 @@ from core.attacks.change import Change
 from core.attacks.search.state import SearchState
 from core.judgment.protocol import Scores
 
-# Estimates are renewed for this many of the best swaps at a time.
-_RENEWED = 64
-# What is left of the trust in a kind of swap once a check has belied its estimates.
+# Each round this many swaps have their estimates renewed in place, and this many at one site.
+_RENEWED, _RENEWED_A_SITE = 48, 3
+# A swap that moves later tokens is harder to estimate, and costs a new reading of all that follows.
+_TRUST_IN_SHIFTS = 0.5
+# What is left of the trust in a passage's estimates once a check has belied them.
 _SHAKEN_TRUST = 0.2
 
 
+class Candidate(NamedTuple):
+    number: int
+    gain: float
+
+
 class Candidates:
+    """There are thousands, so they are kept as arrays, and become changes only when chosen."""
+
     def __init__(self, state: SearchState) -> None:
         assert state.screen
         self._state, self._screen = state, state.screen
-        offers = [state.offered(site) for site in state.sites]
-        self._swaps = [swap for swaps in offers for swap in swaps]
-        self._words = [swap.edits[0].replacement for swap in self._swaps]
-        self._site_spans = np.array([site.span for site in state.sites], np.intp).reshape(-1, 2)
+        offers = [site.word.substitutes(state.text) for site in state.sites if site.word]
+        self._spans = np.array([site.span for site in state.sites], np.intp).reshape(-1, 2)
         self._sites = np.repeat(np.arange(len(offers)), list(map(len, offers)))
-        self._trust = np.ones(len(self._swaps))
-        # Gains are kept for each unit of weight, so they follow the model's shifting attention.
-        self._unit_gains = np.zeros(len(self._swaps))
-        self._is_current = np.zeros(len(self._swaps), bool)
-        spans = self._site_spans[self._sites]
-        self._shifts = ~self._screen.keeps_length(state.reading, spans, self._words)
-        self._survey(self._screen.salience(state.reading, spans))
+        numbers: dict[str, int] = {}
+        found = [numbers.setdefault(word, len(numbers)) for words in offers for word in words]
+        self._word_of, self._words = np.array(found, np.intp), list(numbers)
 
-    def ranked(self) -> Iterator[tuple[Change, float]]:
-        """The swaps of unedited words that promise a gain, best first."""
-        weights = self._weights()
-        worth = weights * self._trust
-        usable = (worth > 0) & ~self._state.text.claimed[self._site_spans[self._sites, 0]]
-        while usable.any():
-            waiting = np.flatnonzero(usable)
-            best = waiting[np.argsort(-(worth * self._unit_gains)[waiting], kind="stable")]
-            best = best[:_RENEWED]
-            self._estimate(best[~self._is_current[best]], weights)
-            gains = worth[best] * self._unit_gains[best]
-            usable[best] = False
-            # One that has fallen behind the next batch's best waits for that batch.
-            bar = min((worth * self._unit_gains)[usable].max(initial=0), gains.max())
-            usable[best[(gains > 0) & (gains < bar)]] = True
-            for rank in np.argsort(-gains, kind="stable"):
-                if gains[rank] > 0 and gains[rank] >= bar:
-                    yield self._swaps[best[rank]], float(gains[rank])
+        old_lengths = self._screen.lengths_of(state.reading, self._spans)[self._sites]
+        shifts = self._screen.lengths(self._words)[self._word_of] != old_lengths
+        self._trust = np.where(shifts, _TRUST_IN_SHIFTS, 1)
+        state.budget.spend(1)
+        # What the new word gains for each unit of its passage's weight, which shifts as we go.
+        unit_gains = state.goal.sign * self._screen.unit_gains(state.reading, self._words)
+        self._unit_gains = unit_gains[self._word_of]
 
-    def close(self, swap: Change) -> None:
-        self._trust[self._place(swap)] = 0
+    def ranked(self) -> list[Candidate]:
+        """The swaps of unchanged words that promise most, best first and one a word."""
+        state, sign = self._state, self._state.goal.sign
+        spans, weights = state.text.places(self._spans), self._weights()
+        removal = sign * self._screen.removal_gains(state.reading, spans)[self._sites]
+        trust = self._trust * ~state.text.claimed[self._spans[self._sites, 0]]
+        gains = np.zeros(len(trust))
+        while not (trust * gains > 0).any():
+            promise = trust * (removal + weights * self._unit_gains)
+            if not len(best := self._best(promise, _RENEWED_A_SITE)[:_RENEWED]):
+                break
+            state.budget.spend(1)
+            words = [self._words[word] for word in self._word_of[best]]
+            gains[best] = sign * self._screen.gains(state.reading, spans[self._sites[best]], words)
+            self._unit_gains[best] = (gains - removal)[best] / weights[best].clip(min=1e-30)
+            trust[best] *= gains[best] > 0
+        return [Candidate(n, trust[n] * gains[n]) for n in self._best(trust * gains, 1).tolist()]
 
-    def blame_shifts(self, failed: Sequence[Change]) -> bool:
-        """Whether swaps that move later tokens were in it, and not blamed before."""
-        if is_to_blame := any(self._shifts[self._place(swap)] for swap in failed):
-            self._trust[self._shifts] *= _SHAKEN_TRUST
-            self._shifts[:] = False
-        return is_to_blame
+    def offered(self, candidate: Candidate) -> list[Change]:
+        """Its change, if that passes the cheap tests."""
+        site, word = self._sites[candidate.number], self._words[self._word_of[candidate.number]]
+        changes = self._state.offered(self._state.sites[site])
+        return [change for change in changes if change.edits[0].replacement == word]
 
-    def blame_passage(self, failed: Change) -> None:
+    def close(self, candidate: Candidate) -> None:
+        self._trust[candidate.number] = 0
+
+    def blame(self, failed: Candidate) -> None:
         """Where the head responds unevenly to a passage, all its estimates mislead alike."""
         weights = self._weights()
-        self._trust[weights == weights[self._place(failed)]] *= _SHAKEN_TRUST
+        self._trust[weights == weights[failed.number]] *= _SHAKEN_TRUST
         self.close(failed)
 
-    def outdate(self) -> None:
-        self._is_current[:] = False
-
-    def _place(self, swap: Change) -> int:
-        site = self._site_spans[:, 0].searchsorted(swap.edits[0].start)
-        return self._swaps.index(swap, int(self._sites.searchsorted(site)))
-
-    def _survey(self, salience: Scores) -> None:
-        """A substitute does much the same anywhere, so it is tried once, where most is at stake."""
-        kinds = [word.lower() for word in self._words]
-        sample: dict[str, int] = {}
-        for place in np.argsort(-salience, kind="stable").tolist():
-            sample.setdefault(kinds[place], place)
-        self._estimate(np.array(list(sample.values()), int), self._weights())
-        self._unit_gains = self._unit_gains[[sample[kind] for kind in kinds]]
-
     def _weights(self) -> Scores:
-        spans = self._state.text.places(self._site_spans)
+        spans = self._state.text.places(self._spans)
         return self._screen.weights(self._state.reading, spans)[self._sites]
 
-    def _estimate(self, places: NDArray[np.intp], weights: Scores) -> None:
-        if len(places):
-            state, words = self._state, [self._words[place] for place in places.tolist()]
-            state.budget.spend(1)
-            spans = state.text.places(self._site_spans[self._sites[places]])
-            gains = state.goal.sign * self._screen.gains(state.reading, spans, words)
-            self._unit_gains[places] = gains / weights[places].clip(min=1e-30)
-            self._is_current[places] = True
+    def _best(self, gains: Scores, most_a_site: int) -> NDArray[np.intp]:
+        """Those that gain, best first."""
+        order = np.argsort(-gains, kind="stable")[: np.count_nonzero(gains > 0)]
+        by_site = np.argsort(self._sites[order], kind="stable")
+        sites = self._sites[order][by_site]
+        ranks = np.arange(len(sites)) - sites.searchsorted(sites)
+        return order[np.sort(by_site[ranks < most_a_site])]

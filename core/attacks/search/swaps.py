@@ -9,63 +9,61 @@ from bisect import bisect_left
 import numpy as np
 
 from core.attacks.change import Change
-from core.attacks.search.candidates import Candidates
+from core.attacks.search.candidates import Candidate, Candidates
 from core.attacks.search.greedy import change_in_turn, rank
 from core.attacks.search.state import SearchState
 
-# Estimates run low, and rise as the goal nears: a round aims at this share of what is missing.
-_AIM = 0.6
+# Estimates run low near certainty. A round allows for that by the last one's ratio, up to this.
+_MOST_BOOST = 3
 # A round that cannot reach its aim spends this share of the swaps that are left, or this many.
 _SHARE_A_ROUND, _SWAPS_A_ROUND = 0.5, 16
 # A swap that promises less than this share of the round's best waits, so as not to waste a change.
-_WORTHWHILE = 0.3
+_WORTHWHILE = 0.4
 # Even so, a round adds this share of the swaps already made, which keeps the rounds few.
-_GROWTH = 0.8
-# Estimates are made again after this many swaps.
-_STALE_AFTER = 4
+_GROWTH = 0.6
 _PASSAGES_A_ROUND = 16
 
 
 def follow_estimates(state: SearchState, patience: int) -> None:
     candidates = Candidates(state)
-    failures, estimated_at, most = 0, 0, math.inf
+    failures, most, boost = 0, math.inf, 1.0
     while state.goes_on and failures < (patience or math.inf):
         state.report_changes("Trying changes")
-        if not (swaps := _choose(state, candidates, most)):
-            break
-        if state.adopt_if_better(state.text.with_changes(swaps)):
-            failures, most = 0, max(2 * most, _SWAPS_A_ROUND)
+        if not (ranked := candidates.ranked()):
+            return
+        missing = state.shortfall
+        chosen = _choose(state, candidates, ranked, missing / boost, most)
+        if not chosen:
+            continue
+        if state.adopt_if_better(state.text.with_changes(list(chosen.values()))):
+            ratio = (missing - state.shortfall) / sum(candidate.gain for candidate in chosen)
+            failures, most, boost = 0, math.inf, min(max(ratio, 1), _MOST_BOOST)
+        elif len(chosen) > 1:
+            failures, most = failures + 1, len(chosen) // 2
         else:
-            failures += 1
-            if not candidates.blame_shifts(swaps):
-                most = max(1, len(swaps) // 2)
-                if len(swaps) == 1:
-                    candidates.blame_passage(*swaps)
-                    most = _SWAPS_A_ROUND
-        if len(state.text.changes) >= estimated_at + _STALE_AFTER:
-            candidates.outdate()
-            estimated_at = len(state.text.changes)
+            failures, most = failures + 1, math.inf
+            candidates.blame(*chosen)
 
 
-def _choose(state: SearchState, candidates: Candidates, most: float) -> list[Change]:
+def _choose(
+    state: SearchState, candidates: Candidates, ranked: list[Candidate], needed: float, most: float
+) -> dict[Candidate, Change]:
     """As many of the best admissible swaps as the goal seems to need."""
-    needed = _AIM * state.shortfall
     most = min(most, state.changes_left, max(_SWAPS_A_ROUND, _SHARE_A_ROUND * state.changes_left))
-    chosen: dict[int, Change] = {}
+    chosen: dict[Candidate, Change] = {}
     least = 0.0
-    for swap, gain in candidates.ranked():
-        if gain < least and len(chosen) >= _GROWTH * len(state.text.changes):
+    for candidate in ranked:
+        if candidate.gain < least and len(chosen) >= _GROWTH * len(state.text.changes):
             break
-        if (start := swap.edits[0].start) in chosen:
+        beside = state.text.with_changes(list(chosen.values()))
+        if not (allowed := state.allowed(candidates.offered(candidate), beside)):
+            candidates.close(candidate)
             continue
-        if not state.allowed([swap], state.text.with_changes(list(chosen.values()))):
-            candidates.close(swap)
-            continue
-        chosen[start] = swap
-        needed, least = needed - gain, max(least, _WORTHWHILE * gain)
+        chosen[candidate] = allowed[0]
+        needed, least = needed - candidate.gain, max(least, _WORTHWHILE * candidate.gain)
         if needed <= 0 or len(chosen) >= most:
             break
-    return list(chosen.values())
+    return chosen
 
 
 def follow_passages(state: SearchState) -> None:

@@ -13,14 +13,20 @@ from core.text.document import Document
 from core.text.edits import Edit, Span
 
 
+class Word(NamedTuple):
+    number: int
+    """Its index among the document's words."""
+    substitutes: Callable[[PerturbedText], list[str]]
+
+
 class Site(NamedTuple):
     """A place in the original document, with the changes that start there."""
 
     span: Span
     changes: Callable[[PerturbedText], list[Change]]
     """Asked only when a search comes to the site, since they may be costly to find."""
-    word: int | None = None
-    """The word's index, if its changes only put another word in its place."""
+    word: Word | None = None
+    """If its changes only put one word in the place of another."""
 
 
 class Transformation(ABC):
@@ -70,7 +76,7 @@ class WordSwap(Transformation):
         words = [document[span] for span in document.words]
         covered = set(filter(self.covers, set(words)))
         return [
-            Site(span, partial(self._swaps, span), index)
+            Site(span, partial(self._swaps, span), Word(index, partial(self.substitutes, word=span)))
             for index, span in enumerate(document.words)
             if words[index] in covered
         ]
