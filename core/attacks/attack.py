@@ -65,7 +65,12 @@ def target_of(model: Classifier, settings: AttackSettings) -> int | None:
 
 
 def conclude(
-    model: Classifier, attempt: Attempt, goal: Goal, label: int | None, before: Scores, budget: Budget
+    model: Classifier,
+    attempt: Attempt,
+    goal: Goal,
+    label: int | None,
+    before: Scores,
+    budget: Budget,
 ) -> AttackResult:
     """The verdict, from the plain model on the final text, whatever the search believed."""
     text, document = attempt.text, attempt.text.document

@@ -43,7 +43,9 @@ class Budget:
         self._stage = stage, done, total
         self.check_in()
 
-    def check_in(self, stage: str = "Finding what may change", done: int = 0, total: int = 1) -> None:
+    def check_in(
+        self, stage: str = "Finding what may change", done: int = 0, total: int = 1
+    ) -> None:
         """A `Progress` for inner work. Once the search has reported, its own stage is shown."""
         if self.seconds > self._max_seconds:
             raise Stopped

@@ -154,7 +154,10 @@ class Recipe(Part, frozen=True):
         found: list[Constraint] = []
         if self.guard:
             lists = library.guard_lists()
-            found += [guard.RefusedSwapGuard(lists.refused), guard.ProtectedWordGuard(lists.protected)]
+            found += [
+                guard.RefusedSwapGuard(lists.refused),
+                guard.ProtectedWordGuard(lists.protected),
+            ]
             if self.level != "unguarded":
                 likelihoods = library.language_model(*guard.LANGUAGE_MODEL).likelihoods
                 found.append(guard.SynonymGuard(ThesaurusSwap(lists.thesaurus), likelihoods))
@@ -305,10 +308,14 @@ def recipe_for(settings: AttackSettings) -> Recipe | TextAttackRecipe:
         update={
             "substitutes": recipe.substitutes.model_copy(update=limits),
             "guard": is_guarded,
-            "changes": (settings.changes or recipe.changes) if is_guarded and recipe.changes else None,
+            "changes": (settings.changes or recipe.changes)
+            if is_guarded and recipe.changes
+            else None,
         }
     )
     if settings.changes not in (None, recipe.level):
         cause = "only swaps words" if is_guarded else "is running without the legal guard"
-        raise MootcourtError(f"{recipe.name} {cause}, so it cannot keep to {settings.changes} changes.")
+        raise MootcourtError(
+            f"{recipe.name} {cause}, so it cannot keep to {settings.changes} changes."
+        )
     return recipe

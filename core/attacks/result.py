@@ -62,7 +62,11 @@ class ReportedChange(tuple[ReportedEdit, ...]):
 def reported(text: str, changes: Iterable[Change]) -> list[ReportedEdit]:
     return [
         ReportedEdit(
-            **edit._asdict(), original=text[edit.start : edit.end], change=number, kind=str(kind), level=level
+            **edit._asdict(),
+            original=text[edit.start : edit.end],
+            change=number,
+            kind=str(kind),
+            level=level,
         )
         for number, (edits, kind, level, *_) in enumerate(changes)
         for edit in edits
@@ -153,6 +157,9 @@ class AttackResult(BaseModel, frozen=True):
         # All its edits were word swaps, so its recipe tells their kind and level.
         made = Provenance.model_validate(fields["made_with"])
         is_typing = isinstance(made.recipe, Recipe) and isinstance(made.recipe.substitutes, Typos)
-        known = {"kind": Kind.TYPO if is_typing else Kind.SYNONYM, "level": made.recipe and made.recipe.level}
+        known = {
+            "kind": Kind.TYPO if is_typing else Kind.SYNONYM,
+            "level": made.recipe and made.recipe.level,
+        }
         edits = [known | edit if isinstance(edit, dict) else edit for edit in fields["edits"]]
         return fields | {"format_version": _FORMAT_VERSION, "edits": edits}

@@ -11,15 +11,15 @@ from textattack.models.wrappers import ModelWrapper
 from textattack.shared.utils import logger, set_seed
 
 from core.attacks.attack import Attempt, conclude, target_of
-from core.attacks.change import Change
-from core.attacks.perturbed import PerturbedText
-from core.text.differences import word_edits
 from core.attacks.budget import Budget
+from core.attacks.change import Change
 from core.attacks.goal import Goal
+from core.attacks.perturbed import PerturbedText
 from core.attacks.result import AttackResult
 from core.attacks.settings import AttackSettings
 from core.judgment.protocol import Classifier, Scores
 from core.progress import Progress, Stopped
+from core.text.differences import word_edits
 from core.text.document import Document
 
 logger.setLevel("ERROR")  # It warns of every model that is not a Hugging Face class.

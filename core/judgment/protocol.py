@@ -10,8 +10,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from core.judgment.card import Card
-from core.progress import Progress, ignore_progress
 from core.judgment.tokens import Spans
+from core.progress import Progress, ignore_progress
 from core.text.edits import Edit, Span
 
 Scores = NDArray[np.float64]

@@ -11,7 +11,7 @@ from torch import Tensor
 
 from core.judgment.cache import chunk_key
 from core.judgment.gradients import head_gradients
-from core.judgment.protocol import Reading, Mask, Scores
+from core.judgment.protocol import Mask, Reading, Scores
 from core.judgment.stand_ins import ChunkPass, RecordedChunks, TokenSwap
 from core.judgment.tokens import Spans, TokenIds
 from core.progress import Progress
@@ -32,7 +32,9 @@ _OPEN_UNITS = 8000
 
 def _inside(first: NDArray[np.intp], after: NDArray[np.intp], start: int, end: int) -> Mask:
     """Which token ranges meet a window. An empty one is an insertion, and may be at either end."""
-    return np.where(first < after, (first < end) & (start < after), (start <= first) & (first <= end))
+    return np.where(
+        first < after, (first < end) & (start < after), (start <= first) & (first <= end)
+    )
 
 
 class SwapScreen:
@@ -76,9 +78,15 @@ class SwapScreen:
         middle = len(reading.chunks[index]) // 2
         pieces = self._tokenized(words)
         distinct, places = np.unique(np.fromiter(chain(*pieces), int), return_inverse=True)
-        (gains,) = record.gains([[TokenSwap(middle, middle, [piece]) for piece in distinct.tolist()]])
+        (gains,) = record.gains(
+            [[TokenSwap(middle, middle, [piece]) for piece in distinct.tolist()]]
+        )
         owners = np.repeat(np.arange(len(words)), list(map(len, pieces)))
-        return scale / float(directions[index].norm()) * np.bincount(owners, np.array(gains)[places], len(words))
+        return (
+            scale
+            / float(directions[index].norm())
+            * np.bincount(owners, np.array(gains)[places], len(words))
+        )
 
     def lengths(self, words: Sequence[str]) -> NDArray[np.intp]:
         return np.array(list(map(len, self._tokenized(words))), np.intp)
@@ -87,9 +95,7 @@ class SwapScreen:
         first, after = cast("NeuralReading", reading).tokens.ranges(spans)
         return after - first
 
-    def gains(
-        self, reading: Reading, spans: Spans, replacements: Sequence[str]
-    ) -> Scores:
+    def gains(self, reading: Reading, spans: Spans, replacements: Sequence[str]) -> Scores:
         reading = cast("NeuralReading", reading)
         (first, after), gains = reading.tokens.ranges(spans), np.zeros(len(spans))
         pieces = self._tokenized(replacements)

@@ -1,10 +1,9 @@
 """The edits that turn one text into another."""
 
 from itertools import accumulate
-from os.path import commonprefix
 
 import regex
-from rapidfuzz.distance import Levenshtein
+from rapidfuzz.distance import Levenshtein, Prefix
 
 from core.text.document import WORD
 from core.text.edits import Edit
@@ -49,5 +48,5 @@ def passage_edits(original: str, edited: str, offset: int = 0) -> list[Edit]:
 
 
 def _shared_space(first: str, second: str) -> int:
-    shared = commonprefix([first, second])
+    shared = first[: Prefix.similarity(first, second)]
     return len(shared) - len(shared.lstrip())

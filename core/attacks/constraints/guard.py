@@ -55,7 +55,12 @@ class ProtectedWordGuard(Constraint):
             change
             for change in changes
             # A moved sentence takes its quotations along.
-            if not any(map(fixed.is_cut_by if change.kind == Kind.MOVED else fixed.is_touched_by, change.edits))
+            if not any(
+                map(
+                    fixed.is_cut_by if change.kind == Kind.MOVED else fixed.is_touched_by,
+                    change.edits,
+                )
+            )
         ]
 
     def filter(self, text: PerturbedText, changes: list[Change]) -> list[Change]:
@@ -100,7 +105,9 @@ class SynonymGuard(Constraint):
         return [change for change in changes if change.edits[0].replacement in listed]
 
     def filter(self, text: PerturbedText, changes: list[Change]) -> list[Change]:
-        return [c for c in changes if c.kind not in (Kind.SYNONYM, Kind.TERM) or self._suits(text, c)]
+        return [
+            c for c in changes if c.kind not in (Kind.SYNONYM, Kind.TERM) or self._suits(text, c)
+        ]
 
     def _suits(self, text: PerturbedText, change: Change) -> bool:
         # So close, two changes that each fit the original may not fit each other.

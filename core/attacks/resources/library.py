@@ -78,7 +78,9 @@ class Library:
 
             return MiniLMEncoder(progress)
 
-        encoder: UniversalEncoder | MiniLMEncoder = self.load_once((name, self.universal_encoder), build)
+        encoder: UniversalEncoder | MiniLMEncoder = self.load_once(
+            (name, self.universal_encoder), build
+        )
         return encoder
 
 

@@ -133,7 +133,8 @@ def _with_stops(source: str) -> str:
 
 def _literal(words: str) -> str:
     escaped = regex.sub("['’]", "['’]", regex.escape(words, literal_spaces=True))
-    return regex.sub(" +", lambda _: _SPACE, escaped)
+    # Two sentences are never joined across the end of a paragraph.
+    return regex.sub(f"({STOP})? +", lambda m: rf"{STOP}[^\S\n]++" if m[1] else _SPACE, escaped)
 
 
 def _group(slot: str) -> str:

@@ -4,7 +4,7 @@ Thousands of word swaps call for another method than a few hundred changes of ev
 way, changes that turn out to be needless are taken back at the end.
 """
 
-from core.attacks.search.auditions import audition_changes
+from core.attacks.search.auditions import Auditions
 from core.attacks.search.pruning import prune
 from core.attacks.search.state import SearchState
 from core.attacks.search.swaps import follow_estimates, follow_passages
@@ -14,7 +14,7 @@ def guided_search(state: SearchState, patience: int) -> None:
     if state.screen:
         state.screen.aim(state.goal.label)
     if any(site.word is None for site in state.sites):
-        audition_changes(state, patience)
+        Auditions(state, patience).run()
         prune(state, state.probe)
     elif state.screen:
         follow_estimates(state, patience)

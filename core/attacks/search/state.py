@@ -47,7 +47,11 @@ class SearchState:
             allowed &= constraint.mask(document)
         for transformation in transformations:
             self.budget.check_in()
-            self.sites += [s for s in transformation.sites(document) if s.word is None or allowed[s.word.number]]
+            self.sites += [
+                s
+                for s in transformation.sites(document)
+                if s.word is None or allowed[s.word.number]
+            ]
         self.sites.sort(key=lambda site: site.span)
 
     @property

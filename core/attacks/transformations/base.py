@@ -76,14 +76,18 @@ class WordSwap(Transformation):
         words = [document[span] for span in document.words]
         covered = set(filter(self.covers, set(words)))
         return [
-            Site(span, partial(self._swaps, span), Word(index, partial(self.substitutes, word=span)))
+            Site(
+                span, partial(self._swaps, span), Word(index, partial(self.substitutes, word=span))
+            )
             for index, span in enumerate(document.words)
             if words[index] in covered
         ]
 
     def _swaps(self, word: Span, text: PerturbedText) -> list[Change]:
         (start, end), kind, level = word, self.kind, self.level
-        return [Change((Edit(start, end, new),), kind, level) for new in self.substitutes(text, word)]
+        return [
+            Change((Edit(start, end, new),), kind, level) for new in self.substitutes(text, word)
+        ]
 
 
 def in_case_of(word: str, substitute: str) -> str:

@@ -44,7 +44,9 @@ class NameReplacement(Transformation):
         for surname in dict.fromkeys(surname for _, surname in people):
             # Relatives' forms of the name, such as "Korolkova", would be left behind.
             stem = regex.escape(surname[: max(3, len(surname) - 2)])
-            mentions = list(regex.finditer(rf"(?i)(?<![\p{{L}}\p{{M}}]){stem}[\p{{L}}\p{{M}}]*+", text))
+            mentions = list(
+                regex.finditer(rf"(?i)(?<![\p{{L}}\p{{M}}]){stem}[\p{{L}}\p{{M}}]*+", text)
+            )
             spans = [Span(*mention.span()) for mention in mentions]
             if surname in given or not all(_is_private(document, s, surname, given) for s in spans):
                 continue
@@ -60,7 +62,11 @@ def _is_private(document: Document, mention: Span, surname: str, given: set[str]
     return (
         document[mention] in (surname, surname.upper())
         and not regex.match(r"-|\s+\p{Lu}", after)
-        and (before in given or bool(regex.fullmatch(rf"{_TITLE}|.*[.,;:(] ", f"{before} ")) or before.islower())
+        and (
+            before in given
+            or bool(regex.fullmatch(rf"{_TITLE}|.*[.,;:(] ", f"{before} "))
+            or before.islower()
+        )
         and before not in ("in", "of", "at", "the")
         and not _PUBLIC.search(text, max(0, mention.start - _NEAR), mention.end + _NEAR)
     )

@@ -71,7 +71,10 @@ def _dates(document: Document) -> Iterator[tuple[str, Iterable[Edit]]]:
     ]
     for form in _DATE_FORMS:
         written = ((date, _written(date, form)) for date in dates)
-        yield "dates", [Edit(*d.span(), new) for d, new in written if new.rstrip(",").split() != d[0].split()]
+        yield (
+            "dates",
+            [Edit(*d.span(), new) for d, new in written if new.rstrip(",").split() != d[0].split()],
+        )
 
 
 def _written(date: regex.Match[str], form: str) -> str:
@@ -80,4 +83,6 @@ def _written(date: regex.Match[str], form: str) -> str:
 
 
 def _ordinal(day: str) -> str:
-    return day + ("th" if day in ("11", "12", "13") else {"1": "st", "2": "nd", "3": "rd"}.get(day[-1], "th"))
+    return day + (
+        "th" if day in ("11", "12", "13") else {"1": "st", "2": "nd", "3": "rd"}.get(day[-1], "th")
+    )

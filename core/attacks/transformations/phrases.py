@@ -24,7 +24,9 @@ class Rephrasing(Transformation):
                 for edits in filter(None, (prose.rewritten(match, target) for target in targets)):
                     if kind == Kind.STRUCTURE:
                         # A sentence is rebuilt only once, so each such change takes its full stop.
-                        first, last = (bisect_left(ends, p) for p in (match.start() + 1, match.end()))
+                        first, last = (
+                            bisect_left(ends, p) for p in (match.start() + 1, match.end())
+                        )
                         relied = [Span(end - 1, end) for end in ends[first : last + 1]]
                     else:
                         # A phrase may not suit a neighbour that has changed too.

@@ -21,6 +21,7 @@ _LEAD_IN = regex.compile(
 )
 _AFTER_AN_ABBREVIATION = regex.compile(
     r"""(?<= (?<![\p{L}\d’']) (?: \p{L} | \p{Lu}\p{Ll} | Mrs|Smt|Prof|Addl|Ltd|Inc|Corp|App|Stat|Supp
+        | Capt|Col|Mst|Messrs|and|or|of|the|by
         | (?i:nos?|sec|art|cl|ss|vs|pp|para|viz|etc) ) \. )""",
     regex.VERBOSE,
 )
@@ -78,13 +79,19 @@ class Prose:
     def rewritten(self, match: regex.Match[str], target: Template) -> tuple[Edit, ...]:
         """The edits that put a match into other words. They leave its line breaks alone."""
         old, new = self.document[Span(*match.span())], target.fill(match)
-        new = _CAPITAL_DUE.sub(lambda letter: letter[0].upper(), new).replace(f".{STOP}", STOP).replace(STOP, ".")
+        new = (
+            _CAPITAL_DUE.sub(lambda letter: letter[0].upper(), new)
+            .replace(f".{STOP}", STOP)
+            .replace(STOP, ".")
+        )
         if match.start() in self.starts and not old[0].islower():
             new = new[0].upper() + new[1:]
         if "’" not in self.document.text:
             new = new.replace("’", "'")
         edits = passage_edits(old, new, match.start())
-        return tuple(e for e in edits if not (e.replacement.isspace() and self.document[e.span].isspace()))
+        return tuple(
+            e for e in edits if not (e.replacement.isspace() and self.document[e.span].isspace())
+        )
 
     def break_after(self, index: int) -> str | None:
         """The line break that ends the paragraph with this sentence, if one does."""
