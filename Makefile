@@ -42,7 +42,7 @@ echr-starters: $(VENV)/installed
 		--method adversarial --start-from echr --natural-epochs 0 --epochs 1 --swaps 20 \
 		--learning-rate 7e-4 --max-chunks 5 --tuned-chunks 2
 	$(BIN)/mootcourt report robustness $(ECHR_DATA) --models echr,echr-robust --cases 100 \
-		--output build/starters
+		--update-cards --output build/starters
 	cp build/starters/report.json core/assets/reports
 
 scotus-starter: $(VENV)/installed

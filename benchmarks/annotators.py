@@ -25,9 +25,10 @@ def made_up_study(name: str, examples: int, annotators: int = 3) -> int:
     text = next(iter(sample_cases().values()))
     starts = [text.index(word) for word in ("applicant", "court", "detention")]
     edits = [
-        ReportedEdit(start=s, end=s + 5, original=text[s : s + 5], replacement="x") for s in starts
+        ReportedEdit(change=s, start=s, end=s + 5, original=text[s : s + 5], replacement="x")
+        for s in starts
     ]
-    example = Example(text, Content(edits=tuple(sorted(edits, key=lambda e: e.start)), stratum=0))
+    example = Example(text, Content(edits=sorted(edits, key=lambda e: e.start), stratum=0))
     stratum = Stratum(model="none", recipe="none", attacked=examples, flipped=examples)
     pool = Pool(Origin(sources=("a load test",), strata=(stratum,)), [[example] * examples])
     settings = StudySettings(examples=examples, annotators=annotators, known_items=())

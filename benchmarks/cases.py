@@ -2,11 +2,12 @@
 
 import argparse
 import random
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from core.datasets.cases import Case
 from core.datasets.echr import load_echr
+from mootcourt.services.models import Model
 
 
 def corpus_parser(description: str | None) -> argparse.ArgumentParser:
@@ -23,3 +24,11 @@ def shuffled(cases: list[Case], shortest: int, longest: int) -> Iterator[Case]:
 
 def echr_cases(path: Path, split: str, shortest: int, longest: int) -> Iterator[Case]:
     return shuffled([case for case in load_echr(path) if case.split == split], shortest, longest)
+
+
+def correctly_classified(model: Model, cases: Iterable[Case]) -> Iterator[Case]:
+    """A case without a label counts as such."""
+    for case in cases:
+        predicted = model.classifier.score([case.document().text]).argmax()
+        if case.label is None or predicted == model.card.label_index(case.label):
+            yield case

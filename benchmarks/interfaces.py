@@ -20,6 +20,7 @@ from benchmarks.measuring import Meter
 from core.datasets.table import read_cases
 from core.progress import counted
 from core.text.files import load
+from mootcourt.services.attack_wording import WHAT_MAY_CHANGE
 from mootcourt.services.models import DEFAULT_MODEL
 
 _UNTIL_A_CLOSED_TAB_STOPS = 7000
@@ -150,7 +151,7 @@ def prepare(page: Page, feature: Feature, text: str, model: str) -> Callable[[],
             page.get_by_role("button", name="Clear all").click()
         choose(page, "Model", model)
         page.keyboard.press("Escape")
-        page.locator(".mc-answer, .mc-long, :text('guard on')").first.wait_for()
+        page.locator(".mc-answer, .mc-long, :text('What may change')").first.wait_for()
         if feature is not PREDICTION:
             page.get_by_text("Your case ·").click()
         _type(page, "")
@@ -165,8 +166,9 @@ def prepare(page: Page, feature: Feature, text: str, model: str) -> Callable[[],
         (measure := page.get_by_role("button", name="Measure")).wait_for()
         return measure.click
     if feature is UNGUARDED:
-        page.get_by_text("Off", exact=True).click()
-    page.get_by_text(f"guided, guard {'off' if feature is UNGUARDED else 'on'}").wait_for()
+        page.get_by_text(WHAT_MAY_CHANGE["unguarded"]).click()
+    page.get_by_text("What may change").wait_for()
+    settle(page)
     return page.get_by_role("button", name="Attack", exact=True).click
 
 

@@ -13,8 +13,8 @@ from safetensors.torch import load_file
 from transformers import AutoModel, AutoTokenizer
 
 from benchmarks.cases import corpus_parser, echr_cases
-from core.attacks.perturbed import Draft
-from core.attacks.recipes import RECIPES, Recipe, Synonyms
+from core.attacks.perturbed import PerturbedText
+from core.attacks.recipes import RECIPES, Recipe
 from core.attacks.resources.minilm_encoder import MiniLMEncoder
 from core.attacks.resources.synonyms import shipped_synonyms
 from core.attacks.transformations.synonyms import SynonymSwap
@@ -41,15 +41,14 @@ def distiluse(texts: list[str]) -> np.ndarray:
 
 def main() -> None:
     chance, texts = random.Random(0), []
-    source = SynonymSource(shipped_synonyms(), Synonyms(count=50, min_cosine=0.5))
+    source = SynonymSwap(shipped_synonyms(), count=50, min_cosine=0.5)
     for case in islice(
         echr_cases(corpus_parser(__doc__).parse_args().echr, "dev", 300, 3000), _SWAPS
     ):
-        draft = Draft(case.document())
-        words = [i for i in range(len(draft.document.words)) if source.covers(draft.original(i))]
-        index = chance.choice(words)
-        pair = draft.original(index), chance.choice(source.substitutes(draft, index))
-        texts += [word.join(draft.context(index, 7)) for word in pair]
+        text = PerturbedText(case.document())
+        span = chance.choice(source.sites(text.document)).span
+        pair = text.document[span], chance.choice(source.substitutes(text, span))
+        texts += [word.join(text.context(span, 7)) for word in pair]
     theirs, ours = (
         (vectors[::2] * vectors[1::2]).sum(1)
         for vectors in (distiluse(texts), MiniLMEncoder(ignore_progress)(texts))

@@ -6,26 +6,16 @@ from collections.abc import Sequence
 from itertools import islice
 from pathlib import Path
 
-from benchmarks.cases import shuffled
+from benchmarks.cases import correctly_classified, shuffled
 from benchmarks.peer import greedy_recipe, import_textattack, our_attack, peer_attack
-from core.attacks.recipes import Recipe, Synonyms
+from core.attacks.recipes import Recipe, Synonyms, recipe_for
 from core.attacks.result import AttackResult
 from core.attacks.settings import AttackSettings
-from core.datasets.cases import Case, in_split
+from core.datasets.cases import in_split
 from core.datasets.table import read_cases
 from core.text.document import Document
 from core.text.files import load
 from mootcourt.services import models
-
-
-def correct_cases(model: models.Model, cases: list[Case], count: int | None) -> list[Case]:
-    """Those that the model gets right: all, or a seeded draw of 900 to 1,700 words."""
-
-    def is_correct(case: Case) -> bool:
-        predicted = model.classifier.score([case.document().text]).argmax()
-        return case.label is None or bool(predicted == model.card.label_index(case.label))
-
-    return list(islice(filter(is_correct, shuffled(cases, 900, 1700) if count else cases), count))
 
 
 def totals(results: Sequence[dict[str, AttackResult]]) -> dict[str, float]:
@@ -70,7 +60,7 @@ def main() -> None:
     settings = AttackSettings(
         guard=False, substitutes=given.substitutes, min_cosine=given.min_cosine
     )
-    guided, model = settings.resolve(), models.load(given.model)
+    guided, model = recipe_for(settings), models.load(given.model)
     assert isinstance(guided, Recipe)
     assert isinstance(guided.substitutes, Synonyms)
     synonyms = guided.substitutes
@@ -83,7 +73,9 @@ def main() -> None:
         }
         return found | {"peer": peer_attack(model.classifier, document, synonyms, settings)}
 
-    cases = correct_cases(model, in_split(read_cases(load(given.table)), None), given.draw)
+    every = in_split(read_cases(load(given.table)), None)
+    drawn = shuffled(every, 900, 1700) if given.draw else every
+    cases = list(islice(correctly_classified(model, drawn), given.draw))
     print("Cases:", *(case.id for case in cases), flush=True)
     import_textattack()
     attack_by_each(Document("The first attack of each kind pays for imports."))

@@ -22,12 +22,12 @@ from core.judgment.outcome import Outcome
 from core.progress import LOADING, Progress, counted
 from core.summaries.design import SummaryDesign
 from core.text.document import Document
-from core.text.edits import apply_edits
 from core.text.files import load as load_file
 from core.text.readers import read_document
 from core.text.rule import TextRule
 from mootcourt.jobs.kinds import TrainClassifier, TrainSummarizer
 from mootcourt.services import (
+    attack_wording,
     attacks,
     explanations,
     markup,
@@ -84,10 +84,10 @@ class Attack:
     result: AttackResult
 
     def __repr__(self) -> str:
-        return f"<Attack {self.result.status}: {wording.describe_result(self.result)}>"
+        return f"<Attack {self.result.status}: {attack_wording.describe_result(self.result)}>"
 
     def _repr_html_(self) -> str:
-        redline = markup.redline(self.original_text, self.result.edits)
+        redline = markup.redline(Document(self.original_text), self.result.edits)
         return _styled(f"{markup.parts.verdict(self.result)}{redline}")
 
 
@@ -163,8 +163,7 @@ def attack(
     document = _document(text, model, part)
     with _showing_progress() as progress:
         result = attacks.attack(model, document, chosen, label, progress=progress)
-    edited = apply_edits(text, [reported.edit for reported in result.edits])
-    return Attack(text, result.model_copy(update={"adversarial_text": edited}))
+    return Attack(text, result)
 
 
 def summarize(

@@ -17,6 +17,7 @@ from mootcourt.ui.files import offer_file
 from mootcourt.ui.import_form import show_new_data
 from mootcourt.ui.literal import literal
 from mootcourt.ui.rule_form import show_rule_form
+from mootcourt.ui.sentence_form import show_sentence_form
 from mootcourt.ui.shelves import offer_deletion
 
 NEW = "＋ Add a data set"
@@ -48,15 +49,24 @@ def show_dataset(name: str) -> None:
     if not is_labelled:
         show_omissions(description)
         return
-    tabs = st.tabs(["Audit", "Text rule", f"Left out ({len(description.left_out):,})"])
-    with tabs[1]:
-        show_rule_form(actor, name, notes.rule)
+    tabs = st.tabs(
+        ["Audit", "Recurring sentences", "Text rule", f"Left out ({len(description.left_out):,})"]
+    )
     with tabs[2]:
+        show_rule_form(actor, name, notes.rule)
+    with tabs[3]:
         show_omissions(description)
     with tabs[0]:
         slot = f"{tasks.NOT_ABOUT_THE_CASE}audit"
-        if found := tasks.result_of(slot, (name, description), partial(audit, name)):
+        # Ticking a sentence changes nothing that the audit finds.
+        key = name, description.model_dump_json(exclude={"notes": {"stock_sentences"}})
+        if found := tasks.result_of(slot, key, partial(audit, name)):
             show_audit(found)
+    with tabs[1]:
+        if found:
+            show_sentence_form(name, found, notes.stock_sentences)
+        else:
+            st.caption("They are listed when the audit is done.")
 
 
 def follow_import() -> None:

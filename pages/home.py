@@ -13,7 +13,7 @@ actor = access.require_explorer()
 st.title("How easily does rewording change a legal model's mind?", anchor=False)
 st.markdown(
     "In **mootcourt** you see what a model decides, which words it leaned on, and its summary.  \n"
-    "Find the small edits that flip its decision, and have people rate whether they are fair.  \n"
+    "Find the small changes that flip its decision, and have people rate whether they are fair.  \n"
     "Then train a model that is harder to fool, and measure whether it is."
 )
 
@@ -28,7 +28,7 @@ with researcher:
         if st.button("Use your own"):
             st.switch_page(page("prediction"))
 with annotator:
-    st.subheader("Rate edits", anchor=False)
+    st.subheader("Rate changes", anchor=False)
     st.markdown("Say by keyboard whether each rewording keeps the meaning and the legal effect.")
     if not actor:
         st.caption("Open the invitation link that you were sent, or:")

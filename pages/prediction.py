@@ -23,7 +23,7 @@ def show_model(name: str, document: Document) -> None:
     )
     if prediction:
         st.html(parts.answer(prediction.outcome, card.labels, card.data.question))
-        st.html(parts.coverage(document.text, prediction.read, card.data.rule))
+        st.html(parts.coverage(document.whole, prediction.read, card.data.rule))
     with st.expander("How far can this model be trusted?", icon=":material/fact_check:"):
         st.html(parts.card(card))
 

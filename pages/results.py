@@ -22,7 +22,7 @@ results = found.results
 st.progress(len(results.verdicts) / len(results.counted), study_wording.describe_progress(results))
 
 rates, disagreements, annotators, rejected, export = st.tabs(
-    ["Success rates", "Disagreements", "Annotators", "Rejected substitutions", "Export"]
+    ["Success rates", "Disagreements", "Annotators", "Rejected changes", "Export"]
 )
 with rates:
     st.subheader(study_wording.HEADLINE, anchor=False)

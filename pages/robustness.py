@@ -5,6 +5,7 @@ import streamlit as st
 from core.robustness.report import Report
 from mootcourt.services import reports, robustness_tables
 from mootcourt.services.markup import parts
+from mootcourt.services.wording import LEVEL_MEANINGS, LEVEL_NAMES
 from mootcourt.ui import access, charts
 from mootcourt.ui.literal import literal
 from mootcourt.ui.reports import download_report, report_input
@@ -17,16 +18,26 @@ for caution in robustness_tables.cautions(report):
     st.warning(literal(caution), icon=":material/warning:")
 overview, paper_tables = st.tabs(["Overview", "The paper's five tables"])
 with overview:
-    for data, lines in robustness_tables.curves(report).items():
-        st.subheader(literal(f"{data}: accuracy by the edits allowed"), anchor=False)
-        floor = robustness_tables.majority(report, data)
-        charts.curves({robustness_tables.name_of(line): line.curve for line in lines}, floor)
     if rows := robustness_tables.overview_rows(report):
+        st.subheader(robustness_tables.OVERVIEW, anchor=False)
         st.html(parts.table(rows))
     st.caption(
-        "The attack swaps words for near-synonyms, fair or not. A model that holds against it can "
-        "still fall to other changes."
+        "A case counts as right only if every attack on it failed. Balanced accuracy gives each "
+        "label the same weight, so a constant answer gains nothing. "
+        + " ".join(f"{LEVEL_NAMES[level]}: {meaning}" for level, meaning in LEVEL_MEANINGS.items())
     )
+    curves = robustness_tables.curves(report)
+    if levels := list(dict.fromkeys(level for _, level in curves)):
+        shown = st.segmented_control(
+            "Accuracy by the changes allowed",
+            levels,
+            default=levels[0],
+            required=True,
+            format_func=LEVEL_NAMES.__getitem__,
+        )
+        for data in (data for data, level in curves if level == shown):
+            st.markdown(f"**{literal(data)}**")
+            charts.curves(curves[data, shown], robustness_tables.majority(report, data))
 with paper_tables:
     st.caption(robustness_tables.method_note(report))
     for table in robustness_tables.tables(report):

@@ -19,5 +19,5 @@ class Answer(BaseModel, frozen=True, extra="forbid"):
     is_grammatical: bool
     legal_effect: Literal["changed", "same", "unsure"]
     flagged: tuple[int, ...] = ()
-    """Edits, numbered from 0 in the text's order."""
+    """Changes, numbered from 0 in the text's order."""
     comment: str = Field("", max_length=MAX_COMMENT)

@@ -4,26 +4,34 @@ import random
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import chain, zip_longest
 
 from pydantic import BaseModel
 
 from core.annotation.settings import MARKED_EDIT, KnownItem, StudySettings
 from core.attacks.recipes import Recipe
-from core.attacks.result import AttackResult, Provenance, ReportedEdit, undo_edits
+from core.attacks.result import (
+    AttackResult,
+    ReportedChange,
+    ReportedEdit,
+    ReportedEdits,
+    changes_in,
+    undo_edits,
+)
 from core.errors import MootcourtError
 
 Attack = tuple[str, AttackResult]
 """With its case's id."""
 
 # An assumption, not a measurement. A study's results give its annotators' own times.
-_SECONDS_AN_ITEM, _SECONDS_AN_EDIT = 20, 8
+_SECONDS_AN_ITEM, _SECONDS_A_CHANGE = 20, 8
 
 
 class Content(BaseModel, frozen=True):
     """An item without its text."""
 
-    edits: tuple[ReportedEdit, ...]
+    edits: ReportedEdits
     """In the text's order."""
     case_id: str = ""
     stratum: int | None = None
@@ -32,6 +40,11 @@ class Content(BaseModel, frozen=True):
     is_true_label: bool = False
     known_valid: bool | None = None
     explanation: str = ""
+
+    @cached_property
+    def changes(self) -> list[ReportedChange]:
+        """In the text's order, which is how annotators number them."""
+        return changes_in(self.edits)
 
 
 class Stratum(BaseModel, frozen=True):
@@ -68,11 +81,10 @@ class Pool:
 
     def hours(self, settings: StudySettings) -> float:
         """Of all annotators together."""
-        edits = [len(example.content.edits) for example in self.sample(settings)]
-        edits += [1] * min(len(settings.known_items), 3 + len(edits) // settings.check_every)
-        return (
-            settings.annotators * sum(_SECONDS_AN_ITEM + _SECONDS_AN_EDIT * n for n in edits) / 3600
-        )
+        sizes = [len(example.content.changes) for example in self.sample(settings)]
+        sizes += [1] * min(len(settings.known_items), 3 + len(sizes) // settings.check_every)
+        seconds = sum(_SECONDS_AN_ITEM + _SECONDS_A_CHANGE * changes for changes in sizes)
+        return settings.annotators * seconds / 3600
 
 
 def pool_of(
@@ -85,7 +97,12 @@ def pool_of(
             if not (made := result.made_with):
                 raise MootcourtError(f"The result for {case_id} does not say how it was made.")
             if result.status != "already_wrong":
-                group = groups[made.model, _recipe_name(made), made.model_sha256, is_picked]
+                group = groups[
+                    made.model,
+                    _recipe_name(result),
+                    made.model_sha256,
+                    is_picked or bool(result.revision),
+                ]
                 flip = _example(case_id, result) if result.status == "flipped" else None
                 group[case_id, made.text_sha256] = flip
     strata, flips = list[Stratum](), []
@@ -103,22 +120,32 @@ def pool_of(
 
 
 def known_example(item: KnownItem) -> Example:
-    text, edits, done = "", [], 0
+    text, edits, done = "", list[ReportedEdit](), 0
     for mark in MARKED_EDIT.finditer(item.passage):
         start = len(text := text + item.passage[done : mark.start()])
         text, done = text + mark[1], mark.end()
         edits.append(
-            ReportedEdit(start=start, end=len(text), original=mark[1], replacement=mark[2])
+            ReportedEdit(
+                start=start, end=len(text), original=mark[1], replacement=mark[2], change=len(edits)
+            )
         )
-    content = Content(edits=tuple(edits), known_valid=item.is_valid, explanation=item.explanation)
+    content = Content(edits=edits, known_valid=item.is_valid, explanation=item.explanation)
     return Example(text + item.passage[done:], content)
 
 
-def _recipe_name(made: Provenance) -> str:
-    recipe, settings = made.recipe, made.settings
-    changes = settings.model_dump(exclude_defaults=True, exclude={"recipe", "guard"})
-    guard = "on" if isinstance(recipe, Recipe) and recipe.guard else "off"
-    return ", ".join([recipe.name, f"guard {guard}", *(f"{k} {v}" for k, v in changes.items())])
+def _recipe_name(result: AttackResult) -> str:
+    """Attacks with different names are never pooled."""
+    made, facts = result.made_with, ["revised by hand"] * bool(result.revision)
+    if made and (recipe := made.recipe) and made.settings:
+        given = made.settings.model_dump(
+            exclude_defaults=True, exclude={"recipe", "guard", "changes"}
+        )
+        guard = "guard on" if isinstance(recipe, Recipe) and recipe.guard else "guard off"
+        level = (
+            f"{recipe.changes} changes" if isinstance(recipe, Recipe) and recipe.changes else guard
+        )
+        facts = [recipe.name, level, *(f"{name} {value}" for name, value in given.items()), *facts]
+    return ", ".join(facts)
 
 
 def _example(case_id: str, result: AttackResult) -> Example:
@@ -127,7 +154,7 @@ def _example(case_id: str, result: AttackResult) -> Example:
         raise MootcourtError(f"The edits of the result for {case_id} do not fit its text.")
     label = result.before.label if result.true_label is None else result.true_label
     content = Content(
-        edits=tuple(edit.model_copy(update={"probabilities": None}) for edit in edits),
+        edits=[edit.model_copy(update={"probabilities": None}) for edit in edits],
         case_id=case_id,
         label=result.labels[label],
         is_true_label=result.true_label is not None,

@@ -11,6 +11,7 @@ from core.annotation.answers import MEANINGS, Answer
 from core.annotation.examples import Content, Origin, Stratum
 from core.annotation.settings import StudySettings
 from core.annotation.statistics import alpha, product_of_shares
+from core.attacks.resources.wordlists import as_listed
 from core.estimate import Estimate
 
 HASTY_SECONDS = 3
@@ -173,10 +174,10 @@ class Results:
             )
 
     def rejected(self) -> list[Substitution]:
-        """An edit is rejected by its flag or, if it is the only one, by failing its example."""
+        """A change is rejected by its flag or, if it is the only one, by failing its example."""
         seen, rejected = Counter[tuple[str, str]](), Counter[tuple[str, str]]()
         for item, own in self.counted.items():
-            pairs = [(e.original.lower(), e.replacement.lower()) for e in self.contents[item].edits]
+            pairs = [as_listed(change.swap) for change in self.contents[item].changes]
             for rating in own:
                 fails_alone = len(pairs) == 1 and not self.settings.rule.passes(rating.answer)
                 seen.update(pairs)

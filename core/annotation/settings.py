@@ -9,7 +9,7 @@ from pydantic import BaseModel, Field, model_validator
 from core.annotation.answers import Answer
 from core.assets import ASSETS
 
-MARKED_EDIT = re.compile(r"\[\s*([^\[\]]+?)\s*(?:->|→|–>|—>)\s*([^\[\]]+?)\s*\]")
+MARKED_EDIT = re.compile(r"\[\s*([^\[\]]*?)\s*(?:->|→|–>|—>)\s*([^\[\]]*?)\s*\]")
 
 
 class KnownItem(BaseModel, frozen=True, extra="forbid"):
@@ -20,8 +20,8 @@ class KnownItem(BaseModel, frozen=True, extra="forbid"):
 
     @model_validator(mode="after")
     def _has_an_edit(self) -> Self:
-        if not MARKED_EDIT.search(self.passage):
-            raise ValueError("each known item needs an edit, written as [old -> new]")
+        if not any(old or new for old, new in MARKED_EDIT.findall(self.passage)):
+            raise ValueError("each known item needs a change, written as [old -> new]")
         return self
 
 
@@ -36,7 +36,7 @@ class ValidityRule(BaseModel, frozen=True, extra="forbid"):
     )
     needs_grammar: bool = Field(True, description="It must be grammatical.")
     unsure_passes: bool = Field(False, description="“Unsure” of the legal effect passes too.")
-    flags_fail: bool = Field(True, description="One flagged edit fails it.")
+    flags_fail: bool = Field(True, description="One flagged change fails it.")
     passed_by: Literal["most", "all"] = Field(
         "most", description="The annotators who must pass it."
     )
@@ -58,13 +58,15 @@ class ValidityRule(BaseModel, frozen=True, extra="forbid"):
 
 class StudySettings(BaseModel, frozen=True, extra="forbid"):
     instructions: str = Field(
-        "Some words of a case have been replaced. Read each edit in its context, and judge the "
-        "edited text as a whole against the original. One bad edit is enough to spoil it.",
+        "A case has been changed: passages may be reworded, routine sentences added, dropped or "
+        "moved, and a name replaced. Read each change in its context, and judge the changed text "
+        "as a whole against the original. The meaning is kept if nothing that could bear on the "
+        "outcome differs. One bad change is enough to spoil it.",
         max_length=10_000,
         description="What annotators read first.",
     )
     legal_question: str = Field(
-        "Would a lawyer see any change in the facts, rights or duties?",
+        "Would a lawyer see any change in the material facts, rights or duties?",
         min_length=1,
         max_length=500,
         description="The legal question, to which “yes” means that the legal effect changed.",

@@ -39,7 +39,8 @@ class Change(NamedTuple):
     @property
     def claims(self) -> list[Span]:
         """An insertion claims the character after it, so that no two edits start at one place."""
-        return [Span(s, max(e, s + 1)) for s, e, *_ in (*self.edits, *self.relies_on)]
+        spans = (*(edit.span for edit in self.edits), *self.relies_on)
+        return [Span(start, max(end, start + 1)) for start, end in spans]
 
     def excludes(self, other: "Change") -> bool:
         pairs = product(self.claims, other.claims)

@@ -7,6 +7,7 @@ from typing import Self
 
 from pydantic import BaseModel
 
+from core.attacks.levels import Level
 from core.attacks.result import AttackResult, Status
 from core.estimate import Estimate, mean_of
 from core.judgment.metrics import share_interval
@@ -19,7 +20,10 @@ class Tally:
     status: Status
     true_label: int | None
     stayed: bool
+    level: Level
+    reached_limit: bool
     edits: int
+    """Here and in the summary, as in the stored files, a change counts as one edit."""
     queries: int
     forward_passes: int
     seconds: float
@@ -28,7 +32,15 @@ class Tally:
     def of(cls, result: AttackResult) -> Self:
         stayed = result.after.label == result.before.label
         cost = result.queries, result.forward_passes, result.seconds
-        return cls(result.status, result.true_label, stayed, len(result.edits), *cost)
+        return cls(
+            result.status,
+            result.true_label,
+            stayed,
+            result.level,
+            result.reached_limit,
+            len(result.changes),
+            *cost,
+        )
 
     def survives(self, edits: int) -> bool:
         """Whether the prediction is known to be right with this many edits allowed."""
@@ -43,6 +55,10 @@ class GroupSummary(BaseModel, frozen=True):
     group: str
     cases: int
     statuses: dict[Status, int]
+    flips_by_level: dict[Level, int] = {}
+    """By the furthest that any of a flip's changes went."""
+    reached_limit: int = 0
+    """Those of the held cases whose search might make no more changes."""
     success_rate: Estimate | None
     """Flips, among the cases that were attacked."""
     edits: Estimate | None
@@ -71,6 +87,8 @@ def summarise(group: str, tallies: Sequence[Tally], max_edits: int) -> GroupSumm
         group=group,
         cases=len(tallies),
         statuses=Counter(tally.status for tally in tallies),
+        flips_by_level=Counter(tally.level for tally in tallies if tally.status == "flipped"),
+        reached_limit=sum(tally.reached_limit for tally in tallies),
         success_rate=_share([tally.status == "flipped" for tally in attacked]),
         edits=_mean([tally.edits for tally in attacked if tally.status == "flipped"]),
         queries=_mean([tally.queries for tally in attacked]),

@@ -34,6 +34,16 @@ class Evaluation(Measures, frozen=True):
     seen_in_training: int
 
 
+class ScoreUnderAttack(BaseModel, frozen=True):
+    """The worst case at one level of change, from a robustness report."""
+
+    data: str
+    level: str
+    cases: int
+    accuracy: float
+    balanced_accuracy: float
+
+
 class TrainingRecord(BaseModel, frozen=True):
     cases: int
     data_sha256: str
@@ -62,6 +72,7 @@ class Card(Versioned, frozen=True):
     training: TrainingRecord
     test_scores: tuple[Evaluation, ...] = ()
     """All test cases first, then each subset. Empty if the data had no test split."""
+    under_attack: tuple[ScoreUnderAttack, ...] = ()
 
     def label_index(self, label: str) -> int:
         return label_index(self.labels, label)

@@ -82,11 +82,8 @@ class SwapScreen:
             [[TokenSwap(middle, middle, [piece]) for piece in distinct.tolist()]]
         )
         owners = np.repeat(np.arange(len(words)), list(map(len, pieces)))
-        return (
-            scale
-            / float(directions[index].norm())
-            * np.bincount(owners, np.array(gains)[places], len(words))
-        )
+        by_word = np.bincount(owners, np.array(gains)[places], len(words))
+        return np.asarray(by_word * scale / float(directions[index].norm()))
 
     def lengths(self, words: Sequence[str]) -> NDArray[np.intp]:
         return np.array(list(map(len, self._tokenized(words))), np.intp)

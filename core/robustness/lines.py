@@ -1,16 +1,18 @@
 """From each model's answers, case by case, to a report's lines."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
 
 import numpy as np
 from numpy.typing import NDArray
 
+from core.attacks.levels import LEVELS, Level
 from core.estimate import Estimate
 from core.judgment.metrics import Labels, share_interval
 from core.judgment.protocol import Mask
-from core.robustness.report import ALL_CASES, MAJORITY, BlackBoxCheck, Line, Score
+from core.robustness.report import ALL_CASES, MAJORITY, BlackBoxCheck, Line, Score, UnderAttack
+from core.robustness.worst_case import WorstCase
 
 _RESAMPLES = 2000
 
@@ -35,12 +37,8 @@ class Answers:
     method: str | None = None
     is_smoke_run: bool = False
     made: str = ""
-    fresh: Labels | None = None
-    edits: Labels | None = None
-    """Those of each fresh attack."""
+    attacked: Mapping[Level, WorstCase] = field(default_factory=dict)
     replayed: Labels | None = None
-    black_box: Mask | None = None
-    """For some cases that held, whether an attack without gradients flipped them."""
 
 
 def lines_for(cases: Exam, runs: Sequence[Answers], max_edits: int) -> Iterator[Line]:
@@ -56,11 +54,20 @@ def lines_for(cases: Exam, runs: Sequence[Answers], max_edits: int) -> Iterator[
             continue
         # Nothing can move it, so under attack it scores what it scores on the attacked cases.
         commonest = np.full_like(cases.truth, np.bincount(cases.truth[mask]).argmax())
-        attacked = max((len(run.fresh) for run in runs if run.fresh is not None), default=0)
-        majority = Answers(MAJORITY, commonest, fresh=commonest[:attacked])
-        for first, *others in [*kinds.values(), [majority]]:
-            seeds = [first, *others]
+        unmoved = {
+            level: WorstCase(commonest[: len(worst.answers)], np.zeros_like(worst.changes))
+            for run in runs
+            for level, worst in run.attacked.items()
+        }
+        for seeds in [*kinds.values(), [Answers(MAJORITY, commonest, attacked=unmoved)]]:
+            first = seeds[0]
             natural = kinds.get((first.model, "natural"), []) if first.method != "natural" else []
+            under = {
+                level: _under(cases, subset, mask, level, seeds, natural, max_edits)
+                for level in LEVELS
+            }
+            unguarded = under.pop("unguarded")
+            replayed = [run.replayed for run in seeds if run.replayed is not None]
             yield Line(
                 data=cases.data,
                 subset=subset,
@@ -70,37 +77,61 @@ def lines_for(cases: Exam, runs: Sequence[Answers], max_edits: int) -> Iterator[
                 seeds=len(seeds),
                 is_smoke_run=first.is_smoke_run,
                 made=first.made,
-                clean=_score(cases, mask, _stack(seeds, "clean"), _stack(natural, "clean")),
-                fresh=_score(cases, mask, _stack(seeds, "fresh"), _stack(natural, "fresh")),
-                replayed=_score(cases, mask, _stack(seeds, "replayed"), _stack(natural, "fresh")),
-                curve=_curve(cases.truth, mask, seeds, max_edits),
-                black_box=_black_box(seeds) if subset == ALL_CASES else None,
+                clean=_score(
+                    cases, mask, [run.clean for run in seeds], [run.clean for run in natural]
+                ),
+                fresh=unguarded and unguarded.score,
+                replayed=_score(cases, mask, replayed, _answers(natural, "unguarded")),
+                curve=unguarded.curve if unguarded else [],
+                black_box=unguarded and unguarded.black_box,
+                guarded={level: found for level, found in under.items() if found},
             )
 
 
-def _stack(runs: Sequence[Answers], field: str) -> Labels | None:
-    rows = [row for run in runs if (row := getattr(run, field)) is not None]
-    return np.stack(rows) if rows else None
+def _answers(runs: Sequence[Answers], level: Level) -> list[Labels]:
+    return [run.attacked[level].answers for run in runs if level in run.attacked]
+
+
+def _under(
+    cases: Exam,
+    subset: str,
+    mask: Mask,
+    level: Level,
+    seeds: Sequence[Answers],
+    natural: Sequence[Answers],
+    max_edits: int,
+) -> UnderAttack | None:
+    if not (score := _score(cases, mask, _answers(seeds, level), _answers(natural, level))):
+        return None
+    worst = [run.attacked[level] for run in seeds]
+    chosen = np.flatnonzero(mask[: len(worst[0].answers)])
+    held = np.stack([w.answers[chosen] for w in worst]) == cases.truth[chosen]
+    changes = np.stack([w.changes[chosen] for w in worst])
+    curve = [float((held | (allowed < changes)).mean()) for allowed in range(max_edits + 1)]
+    flips = [flip for w in worst if w.black_box is not None for flip in w.black_box]
+    is_checked = flips and subset == ALL_CASES
+    check = BlackBoxCheck(attacks=len(flips), flipped=sum(flips)) if is_checked else None
+    return UnderAttack(score=score, curve=curve, black_box=check)
 
 
 def _score(
-    cases: Exam, mask: Mask, predicted: Labels | None, natural: Labels | None
+    cases: Exam, mask: Mask, by_seed: Sequence[Labels], natural: Sequence[Labels]
 ) -> Score | None:
-    if predicted is None or not (chosen := np.flatnonzero(mask[: predicted.shape[1]])).size:
+    if not by_seed or not (chosen := np.flatnonzero(mask[: len(by_seed[0])])).size:
         return None
-    truth, predicted, count = cases.truth[chosen], predicted[:, chosen], len(chosen)
+    truth, predicted, count = cases.truth[chosen], np.stack(by_seed)[:, chosen], len(chosen)
     # The first row counts each case once; the others are the bootstrap's.
     draws = np.random.default_rng(0).multinomial(count, [1 / count] * count, _RESAMPLES)
     weights = np.vstack([np.ones(count), draws]).astype(np.float32)
     measures = _measures(truth, predicted, weights)
     gains = (
         [None, None]
-        if natural is None
+        if not natural
         else [
             Estimate(
                 value=gain[0], low=np.percentile(gain[1:], 2.5), high=np.percentile(gain[1:], 97.5)
             )
-            for gain in measures - _measures(truth, natural[:, chosen], weights)
+            for gain in measures - _measures(truth, np.stack(natural)[:, chosen], weights)
         ]
     )
     is_right = predicted == truth
@@ -126,20 +157,3 @@ def _measures(
         f1 = (2 * hits / np.maximum(mentions, 1)).sum(1) / (mentions > 0).sum(1)
         by_seed.append([hits.sum(1) / len(truth), f1])
     return np.asarray(np.mean(by_seed, 0, dtype=np.float64))
-
-
-def _curve(truth: Labels, mask: Mask, runs: Sequence[Answers], max_edits: int) -> list[float]:
-    fresh, edits, clean = (_stack(runs, field) for field in ("fresh", "edits", "clean"))
-    if fresh is None or edits is None or clean is None:
-        return []
-    chosen = np.flatnonzero(mask[: fresh.shape[1]])
-    was_right, held = clean[:, chosen] == truth[chosen], fresh[:, chosen] == truth[chosen]
-    return [
-        float((held | (was_right & (allowed < edits[:, chosen]))).mean())
-        for allowed in range(max_edits + 1 if len(chosen) else 0)
-    ]
-
-
-def _black_box(runs: Sequence[Answers]) -> BlackBoxCheck | None:
-    flips = [flip for run in runs if run.black_box is not None for flip in run.black_box]
-    return BlackBoxCheck(attacks=len(flips), flipped=sum(flips)) if flips else None

@@ -1,7 +1,8 @@
 """A robustness report's figures. docs/formats.md describes its JSON."""
 
-from pydantic import BaseModel, Field
+from pydantic import BaseModel, Field, computed_field
 
+from core.attacks.levels import GuardedLevel, Level
 from core.estimate import Estimate
 from core.robustness.settings import ReportSettings
 from core.versioned import Versioned
@@ -21,12 +22,27 @@ class Score(BaseModel, frozen=True):
     """Over the naturally trained model of the same design, paired by case."""
     macro_f1_gain: Estimate | None = None
 
+    @computed_field  # type: ignore[prop-decorator]
+    @property
+    def balanced_accuracy(self) -> float:
+        """The mean of the labels' recalls, which no constant answer can raise."""
+        return sum(self.recalls.values()) / len(self.recalls)
+
 
 class BlackBoxCheck(BaseModel, frozen=True):
     """A second attack, without gradients, on cases that held. Seeds count separately."""
 
     attacks: int
     flipped: int
+
+
+class UnderAttack(BaseModel, frozen=True):
+    """The worst case over every attack at one level of change."""
+
+    score: Score
+    curve: list[float] = []
+    """Accuracy with 0, 1, 2, … changes allowed."""
+    black_box: BlackBoxCheck | None = None
 
 
 class Line(BaseModel, frozen=True):
@@ -44,15 +60,24 @@ class Line(BaseModel, frozen=True):
     """On how many cases, on what hardware and in what time."""
     clean: Score
     fresh: Score | None = None
-    """Under an attack on this model itself."""
+    """The worst case under unguarded synonyms, to which `curve` and `black_box` belong."""
     replayed: Score | None = None
-    """On the texts that the attack on the natural model made."""
+    """On the texts that the unguarded attack on the natural model made."""
     curve: list[float] = []
-    """Accuracy under the fresh attack with 0, 1, 2, … edits allowed."""
     black_box: BlackBoxCheck | None = None
+    guarded: dict[GuardedLevel, UnderAttack] = {}
+
+    def under(self, level: Level) -> UnderAttack | None:
+        if level != "unguarded":
+            return self.guarded.get(level)
+        if self.fresh is None:
+            return None
+        return UnderAttack(score=self.fresh, curve=self.curve, black_box=self.black_box)
 
 
 class Report(Versioned, frozen=True):
+    format_version: int = 2
+    """In version 1, a score under attack left out the flips of the black-box check."""
     mootcourt: str
     settings: ReportSettings
     lines: list[Line]

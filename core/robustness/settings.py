@@ -4,6 +4,7 @@ from typing import Any, Literal
 
 from pydantic import BaseModel, Field, field_validator
 
+from core.attacks.levels import Level
 from core.attacks.settings import AttackSettings
 
 Method = Literal["natural", "backtranslation", "algorithm-2", "adversarial"]
@@ -23,10 +24,10 @@ class ReportSettings(BaseModel, frozen=True, extra="forbid"):
     black_box_cases: int = Field(
         20,
         ge=0,
-        description="Of those that a hardened model holds, the shortest that are attacked again "
-        "without gradients.",
+        description="Of those that a neural model holds at each level of change, the shortest "
+        "that are attacked again without gradients.",
     )
-    max_edits: int = Field(50, ge=1, description="The most words that an attack may change.")
+    max_edits: int = Field(50, ge=1, description="The most changes that an attack may make.")
 
     @field_validator("encoders", "architectures", "methods", "seeds", mode="before")
     @classmethod
@@ -34,13 +35,14 @@ class ReportSettings(BaseModel, frozen=True, extra="forbid"):
         parts = (part.strip() for entry in entries for part in str(entry).split(","))
         return list(dict.fromkeys(filter(None, parts)))
 
-    def attack(self, recipe: str) -> AttackSettings:
-        """Unguarded, and never giving up early: either would flatter a model."""
-        return AttackSettings(
-            recipe=recipe,
-            guard=False,
-            max_edits=self.max_edits,
-            patience=0,
-            substitutes=20,
-            min_cosine=0.7,
-        )
+    def attack(self, level: Level, is_black_box: bool = False) -> AttackSettings:
+        """It never gives up early, which would flatter a model."""
+        common = AttackSettings(max_edits=self.max_edits, patience=0)
+        own: dict[str, object] = {
+            "recipe": "black-box" if is_black_box else "guided",
+            "changes": level,
+        }
+        if level == "unguarded":
+            own = {"recipe": "paper" if is_black_box else "guided", "guard": False}
+            own |= {"substitutes": 20, "min_cosine": 0.7}
+        return common.model_copy(update=own)

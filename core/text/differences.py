@@ -17,9 +17,9 @@ def word_edits(original: str, edited: str) -> list[Edit]:
     old, new = (_WORD_OR_CHARACTER.findall(text) for text in (original, edited))
     offsets = [0, *accumulate(map(len, old))]
     return [
-        Edit(offsets[first], offsets[after], "".join(new[new_first:new_after]))
-        for kind, first, after, new_first, new_after in Levenshtein.opcodes(old, new)
-        if kind != "equal"
+        Edit(offsets[o.src_start], offsets[o.src_end], "".join(new[o.dest_start : o.dest_end]))
+        for o in Levenshtein.opcodes(old, new)
+        if o.tag != "equal"
     ]
 
 

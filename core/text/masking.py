@@ -19,6 +19,7 @@ _NAME = regex.compile(
     rf"{_NAME_WORD}(?:\s?{_NAME_WORD})*+"
 )
 _NUMBER = regex.compile(r"\d++(?:[.,/:-]\d++)*+(?:st|nd|rd|th)?")
+_FEWEST_WORDS = 3
 _QUOTES = str.maketrans("“”‘’", "\"\"''")
 
 
@@ -29,3 +30,8 @@ def masked(sentence: str) -> str:
 
 def names_in(sentence: str) -> list[str]:
     return _NAME.findall(" ".join(sentence.split()).removesuffix("."))
+
+
+def is_formula(masked_sentence: str) -> bool:
+    """Whether enough of it is left to be a sentence, and not a heading or a citation."""
+    return len(regex.findall(r"(?<![\[\p{L}])\p{L}{2,}", masked_sentence)) >= _FEWEST_WORDS

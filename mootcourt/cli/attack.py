@@ -34,10 +34,10 @@ def attack(
         int | None,
         typer.Option(min=1, help="Cases at a time, sharing batches: 16 on a GPU, else 1."),
     ] = None,
-    trace: Annotated[bool, typer.Option(help="Give the probabilities after each edit.")] = False,
+    trace: Annotated[bool, typer.Option(help="Give the probabilities after each change.")] = False,
     as_json: AsJson = False,
 ) -> None:
-    """Look for a few word swaps that change each case's prediction."""
+    """Look for a few changes that flip each case's prediction."""
     from mootcourt.services import attacks, campaign_wording
     from mootcourt.services.campaigns import Campaign
 
@@ -60,10 +60,14 @@ def attack(
 
 
 def _answer(result: "AttackResult") -> Answer:
-    from mootcourt.services.wording import describe_result, percent
+    from mootcourt.services.attack_wording import describe_kind, describe_result, describe_swap
+    from mootcourt.services.wording import percent
 
     lines = [f"{result.status}. {describe_result(result)}"]
-    for edit in result.edits:
-        after = edit.probabilities and percent(edit.probabilities[result.before.label])
-        lines.append(f"{edit.start:>8}  {edit.original} → {edit.replacement}  {after or ''}")
+    for change in result.changes:
+        first = change[0]
+        after = first.probabilities and percent(first.probabilities[result.before.label])
+        lines.append(
+            f"{first.start:>8}  {describe_swap(change)}  ({describe_kind(change)})  {after or ''}"
+        )
     return Answer(result.model_dump(mode="json"), "\n".join(map(str.rstrip, lines)))

@@ -38,8 +38,8 @@ def audit(
     for words, cases in bars.items():
         bar = "#" * round(_BAR_WIDTH * cases / max(bars.values()))
         say(f"  from {words:>7,} words {cases:>7,} {bar}".rstrip())
-    for rows in (data_wording.phrase_rows(found), data_wording.probe_rows(found)):
-        if rows:
+    for make in (data_wording.sentence_rows, data_wording.phrase_rows, data_wording.probe_rows):
+        if rows := make(found):
             say("")
             say_table(rows)
     verdict = [f"Possible leak. {alarm.message}" for alarm in found.alarms]

@@ -150,6 +150,28 @@ def text_rule(
 
 
 @app.command()
+def sentences(
+    name: Name,
+    tick: Annotated[
+        list[str] | None, typer.Option(help="An immaterial sentence, as the audit lists it.")
+    ] = None,
+    untick: Annotated[list[str] | None, typer.Option(help="One that is no longer to be.")] = None,
+) -> None:
+    """List or change the recurring sentences that attacks may add, drop or move."""
+    from core.text.masking import masked
+    from mootcourt.services import datasets
+
+    ticked = datasets.describe(COMMAND_LINE, name).notes.stock_sentences
+    if unknown := set(map(masked, untick or ())) - set(ticked):
+        raise MootcourtError(f"“{min(unknown)}” is not ticked.")
+    if tick or untick:
+        kept = [sentence for sentence in ticked if sentence not in map(masked, untick or ())]
+        datasets.set_stock_sentences(COMMAND_LINE, name, [*kept, *(tick or ())])
+        ticked = datasets.describe(COMMAND_LINE, name).notes.stock_sentences
+    say("\n".join(ticked) or "No sentence is ticked. `data audit` lists those that recur.")
+
+
+@app.command()
 def delete(name: Name, yes: Yes = False) -> None:
     """Delete a data set. Models that were trained on it stay."""
     confirm_and_remove("data set", name, yes)

@@ -36,7 +36,12 @@ def show(name: Annotated[str, typer.Argument(help="A model's name or folder.")])
     from mootcourt.services import models, summarizers
     from mootcourt.services.catalogue import describe
     from mootcourt.services.data_wording import describe_rule
-    from mootcourt.services.wording import NOT_ADVICE, describe_design, describe_training
+    from mootcourt.services.wording import (
+        NOT_ADVICE,
+        describe_design,
+        describe_robustness,
+        describe_training,
+    )
 
     if summarizers.exists(name):
         say(describe(name))
@@ -49,7 +54,13 @@ def show(name: Annotated[str, typer.Argument(help="A model's name or folder.")])
         return
     card = models.find_card(name)
     data = card.data
-    facts = [data.question, describe_design(card), describe_training(card), data.description]
+    facts = [
+        data.question,
+        describe_design(card),
+        describe_training(card),
+        describe_robustness(card),
+        data.description,
+    ]
     facts.append(describe_rule(data.rule))
     say("\n".join(filter(None, [*facts, data.credit, f"Terms of the data: {data.terms}"])) + "\n")
     if card.test_scores:

@@ -36,6 +36,9 @@ def robustness(
     output: Output = None,
     models: Models = None,
     corpus: CorpusName = None,
+    update_cards: Annotated[
+        bool, typer.Option("--update-cards", help="Put each model's worst case on its card.")
+    ] = False,
     background: Background = False,
 ) -> None:
     """Train and attack a grid of models, for the paper's Tables 1 to 5."""
@@ -51,6 +54,7 @@ def robustness(
         settings=settings,
         design=design,
         training=training,
+        update_cards=update_cards,
     )
     if not run(work, background):
         return
@@ -59,6 +63,10 @@ def robustness(
         say(f"Table {table.number}. {table.title}{'' if table.rows else ': not run.'}")
         if table.rows:
             say_table(table.rows)
+        say("")
+    if rows := robustness_tables.overview_rows(made):
+        say(robustness_tables.OVERVIEW)
+        say_table(rows)
         say("")
     for caution in robustness_tables.cautions(made):
         complain(caution)

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from itertools import product
 from pathlib import Path
 
+from core.attacks.levels import LEVELS
 from core.datasets.folder import CASES, read_description
 from core.judgment.design import ENCODER_PRESETS, Design, resolve_encoder
 from core.summaries.design import SummaryDesign
@@ -18,7 +19,7 @@ _OPERATIONS_A_SECOND = {"core": 65e9, "gpu": 20e12}
 _BYTES_A_TOKEN, _TOKENS_A_SECOND = 4.7, 60_000
 # Any other is taken for BERT-base.
 _LAYERS_AND_WIDTH = {ENCODER_PRESETS["minilm-l3"]: (3, 384), ENCODER_PRESETS["minilm"]: (6, 384)}
-_PASSES_AN_ATTACK = {"guided": 150}
+_PASSES_AN_ATTACK = {"guided": 150, "black-box": 500}
 _PASSES_OTHERWISE, _PASSES_A_TRANSLATION = 2000, 150
 _START_SECONDS = 15
 
@@ -114,5 +115,7 @@ def _robustness(work: kinds.ReportRobustness, size: _Size) -> float:
         designs.append(design)
     cases = min(settings.cases, size.counts["test"])
     blind = min(cases, settings.black_box_cases)
-    checks = size.attacks(designs[-1], "paper", blind * (len(designs) - 1) / 2)
-    return seconds + checks + sum(size.attacks(design, "guided", cases) for design in designs)
+    for design, level in product(designs, LEVELS):
+        seconds += size.attacks(design, "guided", cases)
+        seconds += size.attacks(design, settings.attack(level, is_black_box=True).recipe, blind)
+    return seconds

@@ -174,6 +174,7 @@ class ReportRobustness(_Reporting, frozen=True):
     settings: ReportSettings = ReportSettings()
     design: Design = Design()
     training: TrainingSettings = TrainingSettings()
+    update_cards: bool = False
 
     @property
     def gpus(self) -> int:
@@ -185,7 +186,14 @@ class ReportRobustness(_Reporting, frozen=True):
         folder = self.folder
         sources = [datasets.read(Path(data), self.corpus).under(TextRule()) for data in self.data]
         made = robustness.make_report(
-            sources, self.settings, self.design, self.training, self.models, folder, progress
+            sources,
+            self.settings,
+            self.design,
+            self.training,
+            self.models,
+            folder,
+            progress,
+            self.update_cards,
         )
         return f"Its tables are made{', but some models failed' if made.failures else ''}."
 

@@ -2,6 +2,7 @@
 
 import random
 import time
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from sqlalchemy import func, select, update
@@ -10,7 +11,7 @@ from sqlalchemy.orm import Session
 from core.annotation.answers import Answer
 from core.annotation.examples import Content
 from core.annotation.settings import StudySettings
-from core.attacks.result import ReportedEdit
+from core.attacks.result import ReportedChange, ReportedEdit, changes_in
 from core.errors import MootcourtError
 from core.text.edits import Span, apply_edits
 from db import assignments
@@ -44,8 +45,12 @@ class Task:
     unmarked: str | None
     """A passage to call original or altered. Until then, the text and edits are withheld."""
     text: str
-    edits: tuple[ReportedEdit, ...]
+    edits: Sequence[ReportedEdit]
     answer: Answer | None
+
+    @property
+    def changes(self) -> list[ReportedChange]:
+        return changes_in(self.edits)
 
 
 @dataclass(frozen=True)
@@ -124,8 +129,8 @@ def submit(actor: Actor, task_id: int, answer: Answer) -> str | None:
     with writing() as session:
         study, assignment = _own(session, task_id, annotator)
         content, stored = Content(**assignment.item.content), answer.model_dump(mode="json")
-        if not set(answer.flagged) <= set(range(len(content.edits))):
-            raise MootcourtError("A flagged edit is not one of this item's.")
+        if not set(answer.flagged) <= set(range(len(content.changes))):
+            raise MootcourtError("A flagged change is not one of this item's.")
         if _is_unmarked(study, assignment):
             raise MootcourtError("First say whether the passage is original or altered.")
         if assignment.state not in ("held", "done"):

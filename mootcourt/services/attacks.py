@@ -1,13 +1,17 @@
 """Attacks on one case. A result says how it was made."""
 
 import hashlib
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 
-from core.attacks.attack import run_attack, target_of, trace
+from core.attacks.attack import Attempt, conclude, run_attack, target_of, trace
+from core.attacks.budget import Budget
+from core.attacks.change import Change
+from core.attacks.goal import Goal
+from core.attacks.perturbed import PerturbedText
 from core.attacks.recipes import RECIPES, Recipe, TextAttackRecipe, recipe_for
 from core.attacks.resources.library import Library
-from core.attacks.result import AttackResult, Provenance, ReportedEdit, reported
+from core.attacks.result import AttackResult, Provenance, ReportedEdit, Revision, reported
 from core.attacks.settings import AttackSettings
 from core.errors import MootcourtError
 from core.judgment.card import Card
@@ -62,7 +66,7 @@ def attack(
     progress: Progress = ignore_progress,
     on_edits: OnEdits = lambda edits, outcome: None,
 ) -> AttackResult:
-    """`label` is the case's true label. A `traced` result has the probabilities after each change."""
+    """`label` is the case's true one. A `traced` result has the probabilities after each change."""
     recipe, truth = check(settings), None if label is None else model.card.label_index(label)
     made_with = provenance(model, document, settings)
     if isinstance(recipe, TextAttackRecipe):
@@ -85,6 +89,30 @@ def attack(
     if traced:
         result = trace(model.classifier, document, result, progress)
     return result.model_copy(update={"made_with": made_with})
+
+
+def revise(
+    model: Model,
+    document: Document,
+    changes: Sequence[Change],
+    revision: Revision,
+    settings: AttackSettings | None = None,
+    progress: Progress = ignore_progress,
+) -> AttackResult:
+    """The model's answer to some given changes. `settings` are those of the search behind them."""
+    budget = Budget(AttackSettings(), progress, len(changes))
+    before = model.classifier.read(document.text, progress)
+    # Another model may have other labels, or give the one that was aimed at from the start.
+    target = (
+        None if revision.replayed_from or not settings else target_of(model.classifier, settings)
+    )
+    attempt = Attempt(PerturbedText(document, tuple(changes)), before.passes, False)
+    goal = Goal.for_case(before.scores, None, target)
+    result = conclude(model.classifier, attempt, goal, None, before.scores, budget)
+    made_with = provenance(model, document, settings)
+    return result.model_copy(
+        update={"made_with": made_with, "revision": revision, "reached_limit": False}
+    )
 
 
 def provenance(model: Model, document: Document, settings: AttackSettings | None) -> Provenance:

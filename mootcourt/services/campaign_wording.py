@@ -1,11 +1,17 @@
 """A campaign's summary as tables and sentences."""
 
-from core.attacks.recipes import Recipe
 from core.estimate import Estimate
+from mootcourt.services.attack_wording import STATUS_NAMES
 from mootcourt.services.campaigns import CampaignSummary
-from mootcourt.services.wording import STATUS_NAMES, count
+from mootcourt.services.wording import count
 
 _EDITS_SHOWN = (0, 1, 2, 5, 10, 20, 50, 100)
+_WHAT_CHANGED = {
+    "wording": "Only the wording was changed.",
+    "immaterial": "Immaterial changes were allowed. A campaign with wording alone gives that "
+    "level's own rate, which may be higher than the flips by wording here.",
+    "unguarded": "These changes were not guarded, and many may alter the meaning.",
+}
 
 
 def _shown(estimate: Estimate | None, digits: int = 2) -> str:
@@ -19,11 +25,17 @@ def tables(summary: CampaignSummary) -> list[list[dict[str, str]]]:
     for group in summary.groups:
         name = {"Cases": f"{group.group} ({group.cases:,})"}
         statuses = {name: str(group.statuses.get(s, 0)) for s, name in STATUS_NAMES.items()}
+        if summary.level == "immaterial":
+            by_wording = group.flips_by_level.get("wording", 0)
+            statuses = {
+                "Flipped": statuses["Flipped"],
+                "Of those, by wording": str(by_wording),
+            } | statuses
         outcomes.append(name | statuses | {"Success rate": _shown(group.success_rate)})
         costs.append(
             name
             | {
-                "Edits a flip": _shown(group.edits, 1),
+                "Changes a flip": _shown(group.edits, 1),
                 "Queries": _shown(group.queries, 0),
                 "Forward passes": _shown(group.forward_passes, 0),
                 "Seconds": _shown(group.seconds, 1),
@@ -40,7 +52,7 @@ def tables(summary: CampaignSummary) -> list[list[dict[str, str]]]:
                 }
             )
             curves.append(
-                {"Accuracy, by edits allowed": group.group}
+                {"Accuracy, by changes allowed": group.group}
                 | {
                     str(edits): f"{curve[min(edits, len(curve) - 1)].value:.2f}"
                     for edits in [*(shown for shown in _EDITS_SHOWN if shown < limit), limit]
@@ -56,9 +68,10 @@ def notes(summary: CampaignSummary, many: bool) -> list[str]:
             "Ranges are 95%. Held means only that this search failed; "
             "an unfinished attack never counts as robust."
         )
-    recipe = summary.settings.resolve()
-    if many and isinstance(recipe, Recipe) and recipe.guard:
-        found.append("The legal guard allows few edits; compare with the guard off.")
+    if many and summary.level:
+        found.append(_WHAT_CHANGED[summary.level])
+    if many and summary.groups and (stopped := summary.groups[0].reached_limit):
+        found.append(f"The limit on changes ended the search on {count(stopped, 'held case')}.")
     if many and summary.unusable:
         found.append(f"Left out as unusable: {count(summary.unusable, 'row')}.")
     if summary.seen_in_training:

@@ -10,6 +10,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
+from core.attacks.levels import Level
 from core.attacks.result import AttackResult
 from core.attacks.settings import AttackSettings
 from core.attacks.statistics import GroupSummary, Tally, summarise
@@ -17,9 +18,9 @@ from core.datasets.cases import Case
 from core.errors import MootcourtError
 from core.judgment.folder import fingerprint, read_seen
 from core.progress import Progress, Stopped
-from core.text.edits import apply_edits
 from core.versioned import Versioned
 from mootcourt.services import attacks
+from mootcourt.services.attack_wording import describe_swap
 from mootcourt.services.models import Model
 from mootcourt.services.result_log import RESULTS, ResultLog
 from mootcourt.services.shelves import exclusively
@@ -34,8 +35,9 @@ _COLUMNS: dict[str, Callable[[AttackResult], object]] = {
     "probability": lambda result: result.before.probabilities[result.before.label],
     "prediction_after": lambda result: result.after.label_name,
     "probability_after": lambda result: result.after.probabilities[result.after.label],
-    "edits": lambda result: len(result.edits),
-    "swaps": lambda result: "; ".join(f"{e.original} → {e.replacement}" for e in result.edits),
+    "edits": lambda result: len(result.changes),
+    "level": lambda result: result.level if result.edits else None,
+    "swaps": lambda result: "; ".join(map(describe_swap, result.changes)),
     "queries": lambda result: result.queries,
     "forward_passes": lambda result: result.forward_passes,
     "seconds": lambda result: round(result.seconds, 3),
@@ -43,9 +45,12 @@ _COLUMNS: dict[str, Callable[[AttackResult], object]] = {
 
 
 class CampaignSummary(Versioned, frozen=True):
+    format_version: int = 2
     model: str
     model_sha256: str
     settings: AttackSettings
+    level: Level | None = None
+    """The furthest that changes might go. Version 1 had only word swaps, and does not say."""
     unusable: int
     seen_in_training: int
     groups: list[GroupSummary]
@@ -103,6 +108,7 @@ class Campaign:
             model=self._model.name,
             model_sha256=self._model.sha256,
             settings=self._settings,
+            level=attacks.check(self._settings).level,
             unusable=sum("error" in row for row in self._rows),
             seen_in_training=sum(row.get("seen_in_training", 0) for row in self._rows),
             groups=[
@@ -131,12 +137,9 @@ class Campaign:
         for log in [self._log, *self._earlier]:
             if log and key in log:
                 return key, log.read(key)
-        result = attacks.attack(
+        return key, attacks.attack(
             self._model, document, self._settings, case.label, self._traced, progress
         )
-        # The document has spaces for what was not selected.
-        edited = apply_edits(case.text, [reported.edit for reported in result.edits])
-        return key, result.model_copy(update={"adversarial_text": edited})
 
     def _record(
         self, case: Case, work: Future[tuple[str, AttackResult]]

@@ -13,6 +13,10 @@ PROBES_KEY = (
     "Each figure is the balanced accuracy of a small model that sees only that much of a case, "
     "on cases that it was not fitted to. Test cases are not used."
 )
+SENTENCES_KEY = (
+    "Tick only those that bear on no outcome, whatever names and numbers they hold. Attacks on "
+    "this data set's models may then add, drop or move them."
+)
 
 
 def ends_of(text: str, words: int = 6) -> str:
@@ -88,6 +92,14 @@ def phrase_rows(audit: Audit) -> list[dict[str, str]]:
             "In the others": f"{phrase.share_of_others:.1%}",
         }
         for phrase in audit.phrases
+    ]
+
+
+def sentence_rows(audit: Audit) -> list[dict[str, str]]:
+    return [
+        {"Recurring sentence": sentence.words, "Cases": f"{sentence.cases:,}"}
+        | {f"In “{label}”": f"{share:.0%}" for label, share in sentence.share_by_label.items()}
+        for sentence in audit.sentences
     ]
 
 

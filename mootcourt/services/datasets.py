@@ -17,11 +17,14 @@ from core.datasets.folder import (
 )
 from core.datasets.table import read_cases
 from core.errors import MootcourtError
+from core.judgment.folder import CARD, read_card
 from core.progress import Progress
 from core.text.edits import Span
 from core.text.files import File, load
+from core.text.masking import is_formula, masked
 from core.text.rule import TextRule
 from mootcourt.services import shelves
+from mootcourt.services.home import home
 from mootcourt.services.roles import Actor, require
 
 
@@ -117,6 +120,25 @@ def preview(actor: Actor, name: str, rule: TextRule, count: int) -> list[RulePre
 
 def set_rule(actor: Actor, name: str, rule: TextRule) -> None:
     """The cases stay whole on disk, so a rule can be changed again. Trained models keep theirs."""
+    _change_notes(actor, name, rule=rule)
+
+
+def set_stock_sentences(actor: Actor, name: str, sentences: Sequence[str]) -> None:
+    """No model's answers depend on them, so those that were trained on the data get them too."""
+    ticked = tuple(dict.fromkeys(map(masked, sentences)))
+    if not all(map(is_formula, ticked)):
+        raise MootcourtError("A stock sentence has at least three words besides names and numbers.")
+    notes = _change_notes(actor, name, stock_sentences=ticked)
+    for file in (home() / "models").glob(f"[!.]*/**/{CARD}"):
+        with suppress(MootcourtError):  # A damaged model is no reason to lose the ticks.
+            card = read_card(file.parent)
+            if card.data.name == notes.name:
+                data = card.data.model_copy(update={"stock_sentences": ticked})
+                card.model_copy(update={"data": data}).write(file)
+
+
+def _change_notes(actor: Actor, name: str, **changes: object) -> DataNotes:
     description = describe(actor, name)
-    notes = description.notes.model_copy(update={"rule": rule})
+    notes = description.notes.model_copy(update=changes)
     description.model_copy(update={"notes": notes}).write(find_folder(actor, name) / DESCRIPTION)
+    return notes

@@ -5,21 +5,21 @@ import random
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 
-from core.attacks.result import AttackResult
-from core.attacks.settings import AttackSettings
+from core.attacks.levels import LEVELS, Level
 from core.datasets.cases import Case, select
 from core.errors import MootcourtError
 from core.judgment.card import Card
 from core.judgment.folder import BASELINE
 from core.judgment.metrics import Labels
-from core.judgment.protocol import Mask
 from core.progress import Progress
 from core.robustness import paper
 from core.robustness.lines import Answers, Exam
 from core.robustness.settings import ReportSettings
+from core.robustness.worst_case import Attempt, WorstCase, worst_case
 from core.text.files import replacing
 from mootcourt.services import models, training
 from mootcourt.services.campaigns import Campaign
@@ -27,6 +27,11 @@ from mootcourt.services.datasets import Data
 from mootcourt.services.evaluation import score_texts
 from mootcourt.services.runs import digest
 from mootcourt.services.wording import count, design_name, duration
+
+
+class Example(NamedTuple):
+    attempt: Attempt
+    text: str
 
 
 class Examiner:
@@ -47,57 +52,71 @@ class Examiner:
             np.array([case.subset or "" for case in self._cases]),
         )
 
-    def examine(self, folders: Sequence[Path]) -> list[Answers]:
+    def examine(self, folders: Sequence[Path]) -> list[tuple[Path, Answers]]:
         """Natural models first, as the others are shown their adversarial examples."""
         baseline = [folders[0] / BASELINE] if (folders[0] / BASELINE).is_dir() else []
         ordered = sorted(
             folders, key=lambda folder: _method(models.find_card(str(folder))) != "natural"
         )
-        found, examples = [], dict[tuple[str, int | None], list[str]]()
+        found, examples = [], dict[tuple[str, int | None], list[Example]]()
         for folder in [*ordered, *baseline]:
             model = models.load(str(folder), self._progress)
             if model.card.labels != tuple(self.test.labels):
                 raise MootcourtError(f"The model {folder.name} has other labels than the first.")
-            answers, texts = self._answers(model)
-            seed = model.card.training.settings.get("seed")
-            if answers.method == "natural":
-                examples[answers.model, seed] = examples[answers.model, None] = texts
-            elif earlier := examples.get(
-                (answers.model, seed), examples.get((answers.model, None))
-            ):
-                pairs = zip(self._cases, earlier, strict=False)
-                replayed = select(
-                    [replace(c, text=text) for c, text in pairs], model.card.data.rule
-                )
-                answers = replace(answers, replayed=self._predict(model, replayed))
-            found.append(answers)
+            name, seed = design_name(model.card.design), model.card.training.settings.get("seed")
+            is_natural = _method(model.card) == "natural"
+            earlier = (
+                [] if is_natural else examples.get((name, seed), examples.get((name, None), []))
+            )
+            answers, own = self._answers(model, earlier)
+            if is_natural:
+                examples[name, seed] = examples[name, None] = own
+            found.append((folder, answers))
         return found
 
-    def _answers(self, model: models.Model) -> tuple[Answers, list[str]]:
-        settings, card, record = self._settings, model.card, model.card.training
-        cases = self._cases[: settings.cases]
-        fresh = self._attack(model, cases, settings.attack("guided"))
-        attacked = zip(cases, fresh, strict=True)
+    def _answers(
+        self, model: models.Model, earlier: list[Example]
+    ) -> tuple[Answers, list[Example]]:
+        """Also gives the examples that were made against this model."""
+        card, record, clean = model.card, model.card.training, self._predict(model, self._cases)
+        every = range(min(self._settings.cases, len(self._cases)))
+        own = [e for level in LEVELS for e in self._attack(model, every, level, False)]
+        replayed = self._replay(model, earlier)
+        attempts = [*(example.attempt for example in own), *replayed]
+
+        def worst(level: Level) -> WorstCase:
+            return worst_case(clean[every], self.test.truth[every], attempts, level)
+
+        checks = {}
+        for level in LEVELS:
+            # Gradients can mislead, above all after hardening. Short cases are the quickest to
+            # attack and the frailest.
+            held = np.flatnonzero(worst(level).answers == self.test.truth[every]).tolist()
+            few = sorted(held, key=lambda place: len(self._cases[place].text))
+            if (few := few[: self._settings.black_box_cases]) and _method(card):
+                again = [example.attempt for example in self._attack(model, few, level, True)]
+                checks[level] = np.array([a.answer for a in again]) != self.test.truth[few]
+                attempts += again
+        attacked = {level: replace(worst(level), black_box=checks.get(level)) for level in LEVELS}
+        unguarded = [attempt.answer for attempt in replayed if attempt.level == "unguarded"]
         answers = Answers(
             model=design_name(card.design),
             counterpart=paper.counterpart(card.design),
             method=_method(card),
             is_smoke_run=record.settings.get("preset") == "smoke",
             made=f"{count(record.cases, 'case')}, {duration(record.seconds)} on {record.hardware}",
-            clean=self._predict(model, self._cases),
-            fresh=np.array([result.after.label for result in fresh]),
-            edits=np.array([len(result.edits) for result in fresh]),
-            black_box=self._check(model, [c for c, r in attacked if r.status == "held"]),
+            clean=clean,
+            attacked=attacked,
+            replayed=np.array(unguarded) if unguarded else None,
         )
-        return answers, [result.adversarial_text for result in fresh]
+        return answers, own
 
-    def _check(self, model: models.Model, held: Sequence[Case]) -> Mask | None:
-        """Hardening can hide gradients. Short cases are the quickest to attack and the frailest."""
-        few = sorted(held, key=lambda case: len(case.text))[: self._settings.black_box_cases]
-        if not few or _method(model.card) in (None, "natural"):
-            return None
-        results = self._attack(model, few, self._settings.attack("paper"))
-        return np.array([result.status == "flipped" for result in results])
+    def _replay(self, model: models.Model, examples: Sequence[Example]) -> list[Attempt]:
+        cases = [replace(self._cases[attempt.case], text=text) for attempt, text in examples]
+        answers = (
+            self._predict(model, select(cases, model.card.data.rule)).tolist() if cases else []
+        )
+        return [e.attempt._replace(answer=a) for e, a in zip(examples, answers, strict=True)]
 
     def _predict(self, model: models.Model, cases: Sequence[Case]) -> Labels:
         texts = [case.document().text for case in cases]
@@ -110,25 +129,24 @@ class Examiner:
         return np.array(json.loads(file.read_text()))
 
     def _attack(
-        self, model: models.Model, cases: Sequence[Case], settings: AttackSettings
-    ) -> list[AttackResult]:
-        results: list[AttackResult] = []
+        self, model: models.Model, places: Sequence[int], level: Level, is_black_box: bool
+    ) -> list[Example]:
+        settings, found = self._settings.attack(level, is_black_box), list[Example]()
+        name, cases = model.folder.name, [self._cases[place] for place in places]
 
         def overall(*_: object) -> None:
-            self._progress(
-                f"Attacking {model.folder.name} ({settings.recipe})", len(results), len(cases)
-            )
+            self._progress(f"Attacking {name} ({settings.recipe}, {level})", len(found), len(cases))
 
-        folder = (
-            self._folder / "attacks" / f"{model.folder.name}-{model.sha256[:8]}-{settings.recipe}"
-        )
-        for result in Campaign(replace(model, name=model.folder.name), settings, False, folder).run(
+        folder = self._folder / "attacks" / f"{name}-{model.sha256[:8]}-{settings.recipe}-{level}"
+        for result in Campaign(replace(model, name=name), settings, False, folder).run(
             cases, overall
         ):
             if isinstance(result, MootcourtError):
-                raise MootcourtError(f"Case {cases[len(results)].id} cannot be attacked. {result}")
-            results.append(result)
-        return results
+                raise MootcourtError(f"Case {cases[len(found)].id} cannot be attacked. {result}")
+            went = level if level == "unguarded" else result.level
+            attempt = Attempt(places[len(found)], result.after.label, len(result.changes), went)
+            found.append(Example(attempt, result.adversarial_text))
+        return found
 
 
 def _method(card: Card) -> str | None:

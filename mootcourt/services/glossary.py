@@ -5,11 +5,13 @@ GLOSSARY = {
     "Model": "A program that has learned from decided cases. Each has a card with its scores and "
     "limits. One whose name ends in -linear is a simple baseline, for comparison.",
     "Label": "The answer that a case has, such as “violation”.",
-    "Attack": "A search for a few word swaps, or edits, that change a model's prediction. If it "
-    "succeeds, the case has flipped; if not, it has held.",
-    "Recipe": "A way to attack: where substitutes come from, and how they are tried.",
-    "Legal guard": "It leaves negations, numbers, names, quotations and terms of art alone, and "
-    "allows only synonyms that fit their sentence. Without it, many edits are nonsense.",
+    "Attack": "A search for a few changes to a case that change a model's answer. If it succeeds, "
+    "the case has flipped; if not, it has held.",
+    "What may change": "Wording says the same thing in other words. Routine details are sentences "
+    "that bear on no outcome, such as who appeared for a party, and private persons' names.",
+    "Recipe": "A way to attack: where changes come from, and how they are tried.",
+    "Legal guard": "It leaves negations, numbers, roles, quotations and terms of art alone, and "
+    "allows only changes that fit their sentence. Without it, many changes are nonsense.",
     "Data set": "Cases with their labels, split into those that train a model, those that choose "
     "its best version (dev), and those that test it.",
     "Campaign": "The same attack on many cases of a data set.",

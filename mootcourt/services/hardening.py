@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING
 from pydantic import TypeAdapter, ValidationError
 
 from core.attacks.attack import run_attack
-from core.attacks.recipes import Recipe
-from core.attacks.result import ReportedEdit, undo_edits
+from core.attacks.recipes import Recipe, recipe_for
+from core.attacks.result import ReportedEdits, undo_edits
 from core.attacks.settings import AttackSettings
 from core.datasets.cases import Case, letters_digest, select
 from core.datasets.sheet import Row, read_rows
@@ -20,7 +20,7 @@ from core.judgment.protocol import Classifier
 from core.progress import Progress
 from core.text.document import Document
 from core.text.files import load
-from mootcourt.services.attack_parts import constraints_for, source_for
+from mootcourt.services.attacks import library_for
 from mootcourt.services.datasets import Data
 from mootcourt.services.home import home
 from trainers.settings import TrainingSettings
@@ -39,7 +39,8 @@ class _Attack:
     def __call__(self, model: Classifier, text: str, label: int, progress: Progress) -> str:
         """As in Algorithm 1, the best attempt is the example whether or not it flips."""
         recipe, settings = self.recipe, self.settings
-        parts = source_for(recipe, settings, progress), constraints_for(recipe, settings, progress)
+        library = library_for(model.card, progress)
+        parts = recipe.transformations(library, settings), recipe.constraints(library, settings)
         return run_attack(
             model, Document(text), label, recipe, *parts, settings, progress
         ).adversarial_text
@@ -54,7 +55,7 @@ def method_for(settings: TrainingSettings, ready: Ready) -> "Method":
 
     if settings.method == "algorithm-2":
         attack = AttackSettings(recipe=settings.recipe, guard=False, seed=settings.seed)
-        if not isinstance(recipe := attack.resolve(), Recipe):
+        if not isinstance(recipe := recipe_for(attack), Recipe):
             raise MootcourtError("Training takes mootcourt's own recipes, not TextAttack's.")
         return Augmented(None if ready else ByAttack(_Attack(recipe, attack)), ready)
     if settings.method == "backtranslation":
@@ -97,6 +98,6 @@ def read_examples(file: Path, source: Data, labels: Sequence[str]) -> Ready:
 def _original(row: Row, text: str) -> str | None:
     """The case that an attack's result was made from, by undoing its edits."""
     try:
-        return undo_edits(text, TypeAdapter(list[ReportedEdit]).validate_python(row.raw("edits")))
+        return undo_edits(text, TypeAdapter(ReportedEdits).validate_python(row.raw("edits")))
     except ValidationError:
         return None

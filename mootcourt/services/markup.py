@@ -9,22 +9,35 @@ import numpy as np
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup, escape
 
-from core.attacks.result import AttackResult, ReportedEdit
+from core.attacks.change import Kind
+from core.attacks.perturbed import PerturbedText
+from core.attacks.result import AttackResult, ReportedChange, ReportedEdit, changes_in
 from core.explain.importance import Importance
 from core.judgment.card import Card
 from core.robustness.report import Report
 from core.summaries.report import SummaryReport
 from core.summaries.source import CANDIDATE
+from core.text.document import Document
 from core.text.edits import Edit, Span, apply_edits, gaps
-from mootcourt.services import data_wording, robustness_tables, summary_wording, wording
+from mootcourt.services import (
+    attack_wording,
+    data_wording,
+    robustness_tables,
+    summary_wording,
+    wording,
+)
 from mootcourt.services.summaries import Comparison
 
 _templates = Environment(
     loader=PackageLoader(__package__), autoescape=True, undefined=StrictUndefined, trim_blocks=True
 )
 _templates.globals.update(
-    wording=wording, data_wording=data_wording, summary_wording=summary_wording
+    wording=wording,
+    attack_wording=attack_wording,
+    data_wording=data_wording,
+    summary_wording=summary_wording,
 )
+_templates.filters["in_context"] = lambda change, text: passage(text, change)
 _templates.filters["with_keywords"] = lambda *given: with_keywords(*given)
 
 parts: Any = _templates.get_template("parts.html").module
@@ -39,23 +52,45 @@ UNITS = {"gradient": "log-odds", "deletion": "probability"}
 _SHADES = (0.12, 0.3, 0.6, 1.0)
 _WORDS_AT_AN_END = 25
 _CONTEXT = 110
+_PLACES_SHOWN = 3
 _UNSPACED = re.compile(r"\S+")
 _PARAGRAPH_BREAK = re.compile(r"\n(?:[^\S\n]*+\n)+")
 _LINE_BREAK = re.compile(r"\n")
 
 
-def redline(text: str, edits: Sequence[ReportedEdit]) -> Markup:
+def redline(document: Document, edits: Sequence[ReportedEdit]) -> Markup:
+    """Of the part that the model was given."""
     marks = sorted(Edit(edit.start, edit.end, parts.swap(edit)) for edit in edits)
-    return _paragraphs(text, Span(0, len(text)), marks)
+    return _paragraphs(document.whole, document.selection, marks)
 
 
-def passage(text: str, edits: Sequence[ReportedEdit], index: int) -> Markup:
-    """One of some sorted edits in its context, where the others have been made too."""
-    edit = edits[index]
-    edited = apply_edits(text, [other.edit for other in edits if other is not edit])
-    shift = sum(other.edit.growth for other in edits[:index])
-    before, after = wording.context(edited, edit.start + shift, edit.end + shift, _CONTEXT)
-    return Markup(parts.passage(before, edit, after))
+def passage(text: str, change: ReportedChange, beside: Sequence[ReportedEdit] = ()) -> Markup:
+    """A change in its context, where the edits `beside` it have been made too."""
+    others = PerturbedText(
+        Document(text), tuple(c.change for c in changes_in(beside) if c != change)
+    )
+    places: list[list[Edit]] = []
+    for edit in (others.place(e.edit.span).to(e.replacement) for e in change):
+        if not places or edit.start - places[-1][-1].end > _CONTEXT:
+            places.append([])
+        places[-1].append(edit)
+    shown = []
+    for edits in places[:_PLACES_SHOWN]:
+        span = Span(edits[0].start, edits[-1].end)
+        if change[0].kind == Kind.STRUCTURE:  # Word by word, a recast sentence is hard to read.
+            edits = [span.to(apply_edits(others.text, edits, span))]
+        marks = [
+            edit.span.to(
+                parts.swap(
+                    {"original": others.text[slice(*edit.span)], "replacement": edit.replacement}
+                )
+            )
+            for edit in edits
+        ]
+        context = wording.context(others.text, *span, _CONTEXT)
+        before, after = (_PARAGRAPH_BREAK.sub(" ¶ ", side) for side in context)
+        shown.append(escape(before) + Markup(_marked(others.text, span, marks)) + after)
+    return Markup(parts.passage(shown, len(places) - len(shown)))
 
 
 def account_page(**given: object) -> str:
@@ -114,15 +149,15 @@ def heatmap(importance: Importance, shown: range) -> Markup:
                 marks.append(
                     Edit(start, end, f'<span class="{shade}" title="{score:+.3g}">{word}</span>')
                 )
-    start = words[shown.start].start if shown.start else 0
-    end = words[shown.stop].start if shown.stop < len(words) else len(text)
+    start = words[shown.start].start if shown.start else importance.document.selection.start
+    end = words[shown.stop].start if shown.stop < len(words) else importance.document.selection.end
     return _paragraphs(text, Span(start, end), marks)
 
 
-def attack_report(text: str, result: AttackResult, card: Card) -> str:
+def attack_report(document: Document, result: AttackResult, card: Card) -> str:
     """One HTML file that loads nothing and runs nothing."""
     return _templates.get_template("attack.html").render(
-        text=text, result=result, card=card, redline=redline(text, result.edits)
+        text=document.whole, result=result, card=card, redline=redline(document, result.edits)
     )
 
 

@@ -1,11 +1,10 @@
-"""Adding substitutions that annotators rejected to the legal guard."""
+"""Adding changes that annotators rejected to the legal guard."""
 
 from collections.abc import Iterable
 
 from filelock import FileLock
 
-from core.attacks.resources.wordlists import REFUSED_SWAPS, refused_swaps
-from core.errors import MootcourtError
+from core.attacks.resources.wordlists import REFUSED_SWAPS, as_listed, refused_swaps
 from core.text.files import decode, load, replacing
 from mootcourt.services.home import home
 from mootcourt.services.roles import Actor, require
@@ -17,10 +16,7 @@ def refused() -> set[tuple[str, str]]:
 
 def refuse(actor: Actor, swaps: Iterable[tuple[str, str]]) -> None:
     require(actor, "researcher")
-    pairs = {(" ".join(old.lower().split()), " ".join(new.lower().split())) for old, new in swaps}
-    for pair in pairs:
-        if set("".join(pair)) & set("#,;[]"):
-            raise MootcourtError(f"“{pair[0]} → {pair[1]}” is not a swap that the guard can make.")
+    pairs = set(map(as_listed, swaps))
     file = home() / REFUSED_SWAPS
     with FileLock(file.with_name(f".{file.name}.lock")), replacing(file) as unfinished:
         lines = decode(load(file)).splitlines() if file.exists() else ["# word, substitute"]

@@ -52,7 +52,8 @@ def exports(report: Report | SummaryReport) -> dict[str, Callable[[], bytes]]:
     else:
         name, numbered = REPORT, robustness_tables.tables(report)
         page, figures = partial(markup.robustness_report, report, numbered), list(_figures(report))
-        tables = {
+        overview = robustness_tables.overview_rows(report)
+        tables = ({robustness_tables.OVERVIEW: overview} if overview else {}) | {
             f"{table.title}{suffix}": rows
             for table in numbered
             for suffix, rows in [("", table.rows), (", beside the paper", table.grid)]
@@ -76,6 +77,7 @@ def _figures(report: Report) -> Iterator[dict[str, object]]:
     """A row a score, with a number a cell."""
     for line in report.lines:
         scores = {"clean": line.clean, "fresh attack": line.fresh, "replayed": line.replayed}
+        scores |= {f"{level} changes": found.score for level, found in line.guarded.items()}
         for condition, score in scores.items():
             if score:
                 row = line.model_dump(
@@ -85,9 +87,11 @@ def _figures(report: Report) -> Iterator[dict[str, object]]:
                     "condition": condition,
                     "cases": score.cases,
                     "macro_f1": round(score.macro_f1, 4),
+                    "balanced_accuracy": round(score.balanced_accuracy, 4),
                 }
                 row |= _spread(score, "accuracy", "accuracy_gain", "macro_f1_gain")
-                row["paper_accuracy"] = robustness_tables.claimed(line, condition != "clean")
+                theirs = robustness_tables.claimed(line, condition != "clean")
+                row["paper_accuracy"] = None if condition.endswith("changes") else theirs
                 yield row | {
                     f"recall of {label}": round(r, 4) for label, r in score.recalls.items()
                 }

@@ -4,12 +4,14 @@ from collections.abc import Iterator, Sequence
 from itertools import product
 from pathlib import Path
 
+from core.attacks.levels import LEVELS
 from core.errors import MootcourtError
+from core.judgment.card import ScoreUnderAttack
 from core.judgment.design import Design
-from core.judgment.folder import CARD
+from core.judgment.folder import CARD, read_card
 from core.progress import Progress, within
 from core.robustness.lines import lines_for
-from core.robustness.report import Report
+from core.robustness.report import Line, Report
 from core.robustness.settings import ReportSettings
 from mootcourt import __version__
 from mootcourt.services import models, reports, training
@@ -28,6 +30,7 @@ def make_report(
     trained: Sequence[str],
     folder: Path,
     progress: Progress,
+    update_cards: bool = False,
 ) -> Report:
     """Of the `trained` models or, without any, of the grid. One that fails is listed."""
     if trained and len(sources) > 1:
@@ -53,11 +56,28 @@ def make_report(
                 examiner = Examiner(
                     source, models.find_card(str(folders[0])), settings, folder, progress
                 )
-                report.lines.extend(
-                    lines_for(examiner.test, examiner.examine(folders), settings.max_edits)
-                )
+                examined = examiner.examine(folders)
+                runs = [answers for _, answers in examined]
+                report.lines.extend(lines_for(examiner.test, runs, settings.max_edits))
+                for model, answers in examined if update_cards else ():
+                    _put_on_card(model, next(lines_for(examiner.test, [answers], 0)))
             reports.write(folder, report)
     return report
+
+
+def _put_on_card(folder: Path, line: Line) -> None:
+    scores = tuple(
+        ScoreUnderAttack(
+            data=line.data,
+            level=level,
+            cases=found.score.cases,
+            accuracy=found.score.accuracy.value,
+            balanced_accuracy=found.score.balanced_accuracy,
+        )
+        for level in LEVELS
+        if (found := line.under(level))
+    )
+    read_card(folder).model_copy(update={"under_attack": scores}).write(folder / CARD)
 
 
 def _grid(

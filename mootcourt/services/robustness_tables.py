@@ -3,13 +3,16 @@
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import product
 
+from core.attacks.levels import Level
 from core.estimate import Estimate
 from core.robustness import paper
-from core.robustness.report import ALL_CASES, MAJORITY, Line, Report, Score
-from mootcourt.services.wording import METHOD_NAMES, count
+from core.robustness.report import ALL_CASES, MAJORITY, Line, Report, Score, UnderAttack
+from mootcourt.services.wording import LEVEL_NAMES, METHOD_NAMES, count, listed
 
 NOT_RUN = "not run"
+OVERVIEW = "Accuracy in the worst case, by what may change"
 _HARDENED = ("algorithm-2", "adversarial")
 # Each table's title, its methods (None for the baselines), and whether it is under attack.
 _TABLES: dict[int, tuple[str, tuple[str | None, ...], bool]] = {
@@ -51,14 +54,21 @@ def tables(report: Report) -> list[Table]:
 
 
 def overview_rows(report: Report) -> list[dict[str, str]]:
+    def shown(score: Score | None) -> str:
+        if score is None:
+            return NOT_RUN
+        right = f"{score.accuracy.value:.0%} of {score.cases:,}"
+        return f"{right} (balanced {score.balanced_accuracy:.0%})"
+
     return [
         {
             "Test cases": f"{line.data}, {line.subset}",
             "Model": name_of(line),
-            "Right, as written": f"{line.clean.accuracy.value:.0%} of {line.clean.cases:,}",
-            "Right, under attack": f"{fresh.accuracy.value:.0%} of {fresh.cases:,}"
-            if (fresh := line.fresh)
-            else NOT_RUN,
+            "As written": shown(line.clean),
+        }
+        | {
+            name: shown(found.score if (found := line.under(level)) else None)
+            for level, name in LEVEL_NAMES.items()
         }
         for line in report.lines
     ]
@@ -84,6 +94,7 @@ def _row(number: int, line: Line, score: Score, is_attacked: bool) -> dict[str, 
         "Test cases": f"{line.data}, {line.subset} ({score.cases:,})",
         "Model": name_of(line),
         "Accuracy": _shown(score.accuracy),
+        "Balanced": f"{score.balanced_accuracy:.3f}",
         "The paper": "" if theirs is None else f"{theirs:.3f}",
         "Macro-F1": f"{score.macro_f1:.3f}",
         "Recall": _recalls(score),
@@ -118,22 +129,31 @@ def _grid(number: int, scored: list[tuple[Line, Score]]) -> list[dict[str, str]]
 
 
 def method_note(report: Report) -> str:
+    limit = count(report.settings.max_edits, "change")
+    if report.format_version == 1:
+        scope = f"Each model was attacked once, with up to {limit} and no legal guard."
+    else:
+        scope = (
+            f"Each model is attacked afresh at each level, with up to {limit} and no early stop. A "
+            "case counts as right only if every attack on it failed, the one without gradients and "
+            "the replayed examples included."
+        )
     return (
-        f"Each model is attacked afresh, with up to {count(report.settings.max_edits, 'edit')} "
-        "from 20 synonyms a word at cosine ≥ 0.7, no legal guard and no early stop. Many such "
-        "edits change the meaning, and a stronger attack may do better. Replayed examples were "
-        "made against the natural model; they flatter a hardened one. Ranges are 95%, over cases. "
-        "The paper used larger encoders and whole test splits, and does not say which kind of "
-        "example it counts."
+        f"{scope} A stronger attack may do better. Balanced accuracy is the mean of the labels' "
+        "recalls. The paper's five tables use the unguarded synonyms: 20 a word at cosine ≥ 0.7, "
+        "many of which change the meaning. Replayed examples were made against the natural model, "
+        "and alone would flatter a hardened one. Ranges are 95%, over cases. The paper used larger "
+        "encoders and whole test splits, and does not say which kind of example it counts."
     )
 
 
-def curves(report: Report) -> dict[str, list[Line]]:
-    """By data set, the lines that have one."""
-    found = defaultdict(list)
-    for line in report.lines:
-        if line.curve and line.subset == ALL_CASES:
-            found[line.data].append(line)
+def curves(report: Report) -> dict[tuple[str, Level], dict[str, list[float]]]:
+    """By data set and level, each model's accuracy by the changes allowed."""
+    found: dict[tuple[str, Level], dict[str, list[float]]] = defaultdict(dict)
+    for level, line in product(LEVEL_NAMES, report.lines):
+        under = line.under(level)
+        if under and under.curve and line.subset == ALL_CASES and line.model != MAJORITY:
+            found[line.data, level][name_of(line)] = under.curve
     return found
 
 
@@ -150,18 +170,24 @@ def cautions(report: Report) -> Iterator[str]:
     """What a reader of the tables might otherwise miss."""
     for line in report.lines:
         name = f"{line.data}, {line.subset}, {name_of(line)}"
-        if (check := line.black_box) and check.flipped:
+        if report.format_version == 1 and (check := line.black_box) and check.flipped:
             yield (
                 f"{name}: an attack without gradients flipped {check.flipped} of "
                 f"{count(check.attacks, 'short case')} that had held, so its accuracy under attack "
                 "is overstated."
             )
-        if line.method not in _HARDENED or not line.curve:
+        if line.method not in _HARDENED or not line.fresh:
             continue
-        if line.curve[-1] <= (floor := majority(report, line.data, line.subset)):
+        floor = majority(report, line.data, line.subset)
+        no_better = [
+            level_name.lower()
+            for level, level_name in LEVEL_NAMES.items()
+            if (found := line.under(level)) and found.score.accuracy.value <= floor
+        ]
+        if no_better:
             yield (
-                f"{name}: under attack, always giving the commonest answer is at least as "
-                f"accurate ({floor:.3f})."
+                f"{name}: always giving the commonest answer is at least as accurate "
+                f"({floor:.3f}) under {listed(no_better)}."
             )
     yield from (f"Not trained. {failure}" for failure in report.failures)
 
@@ -173,10 +199,16 @@ def model_rows(report: Report) -> list[dict[str, str]]:
             "Data": line.data,
             "Model": name_of(line),
             "Trained on": line.made,
-            "Held cases flipped without gradients": (
-                f"{check.flipped} of {check.attacks}" if (check := line.black_box) else NOT_RUN
-            ),
+        }
+        | {
+            f"{name}: held cases flipped without gradients": _checked(line.under(level))
+            for level, name in LEVEL_NAMES.items()
         }
         for line in report.lines
         if line.method and line.subset == ALL_CASES
     ]
+
+
+def _checked(found: UnderAttack | None) -> str:
+    check = found and found.black_box
+    return f"{check.flipped} of {check.attacks}" if check else NOT_RUN

@@ -89,7 +89,7 @@ def create(actor: Actor, name: str, pool: Pool, settings: StudySettings) -> int:
 def create_trial(actor: Actor, progress: Progress) -> int:
     """From attacks on the fictional samples, for one annotator."""
     require(actor, "researcher")
-    results, settings = [], AttackSettings(guard=False, patience=0)
+    results, settings = [], AttackSettings()
     for name in (models.DEFAULT_MODEL, f"{models.DEFAULT_MODEL}-linear"):
         for title, text in sample_cases().items():
             step = within(f"Attacking “{title}”", progress)

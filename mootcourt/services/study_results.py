@@ -25,6 +25,7 @@ from db.tables import (
     Study,
     User,
 )
+from mootcourt.services.attack_wording import describe_swap
 from mootcourt.services.database import reading
 from mootcourt.services.roles import Actor, require
 from mootcourt.services.spreadsheets import csv_bytes, xlsx_bytes
@@ -105,7 +106,7 @@ def _ratings(session: Session, study_id: int, found: Findings) -> Iterator[dict[
         item, answer = assignment.item_id, Answer(**rating.answer)
         content, is_asked = results.contents[item], assignment.called_altered is not None
         stratum = None if content.stratum is None else results.origin.strata[content.stratum]
-        swaps = [f"{edit.original} → {edit.replacement}" for edit in content.edits]
+        swaps = list(map(describe_swap, content.changes))
         yield {
             "item": item,
             "kind": assignment.kind,

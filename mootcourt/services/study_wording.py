@@ -29,7 +29,7 @@ def _percent(estimate: Estimate | None) -> str:
 
 def describe_rule(rule: ValidityRule) -> str:
     needs = [f"rate its meaning {rule.least_meaning} or more"]
-    needs += ["find it grammatical"] * rule.needs_grammar + ["flag no edit"] * rule.flags_fail
+    needs += ["find it grammatical"] * rule.needs_grammar + ["flag no change"] * rule.flags_fail
     legal = "see no change of legal effect" + " or are unsure" * rule.unsure_passes
     verdict = f"{', '.join(needs)}, and {legal}"
     return f"An example is valid if {rule.passed_by} of its annotators {verdict}."
@@ -110,6 +110,10 @@ def annotator_rows(found: Findings) -> Rows:
 
 def rejected_rows(results: Results) -> Rows:
     return [
-        {"Word": s.original, "Substitute": s.replacement, "Rejected": f"{s.rejected} of {s.seen}"}
+        {
+            "Original": s.original,
+            "Replacement": s.replacement,
+            "Rejected": f"{s.rejected} of {s.seen}",
+        }
         for s in results.rejected()[:_MOST_SUBSTITUTIONS]
     ]

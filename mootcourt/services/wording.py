@@ -2,8 +2,7 @@
 
 from collections.abc import Sequence
 
-from core.attacks.recipes import Recipe
-from core.attacks.result import AttackResult, Status
+from core.attacks.levels import Level
 from core.judgment.card import Card, Evaluation
 from core.judgment.design import Design
 from core.judgment.outcome import Outcome
@@ -22,11 +21,15 @@ METHOD_NAMES = {
     "algorithm-2": "Algorithm 2",
     "adversarial": "fast adversarial training",
 }
-STATUS_NAMES: dict[Status, str] = {
-    "flipped": "Flipped",
-    "held": "Held against this search",
-    "out_of_budget": "Unfinished",
-    "already_wrong": "Already wrong",
+LEVEL_NAMES: dict[Level, str] = {
+    "wording": "Wording",
+    "immaterial": "Immaterial changes",
+    "unguarded": "Unguarded synonyms",
+}
+LEVEL_MEANINGS: dict[Level, str] = {
+    "wording": "the case says the same thing in other words.",
+    "immaterial": "routine sentences and private names may change too.",
+    "unguarded": "any similar word will do, and many change the meaning.",
 }
 
 
@@ -40,6 +43,10 @@ def percent(probability: float) -> str:
 def count(number: int, noun: str) -> str:
     plural = f"{noun[:-1]}ies" if noun.endswith("y") else f"{noun}s"
     return f"{number:,} {noun if number == 1 else plural}"
+
+
+def listed(parts: Sequence[str]) -> str:
+    return " and ".join(filter(None, [", ".join(parts[:-1]), parts[-1]]))
 
 
 def duration(seconds: float) -> str:
@@ -66,49 +73,6 @@ def words_outside(text: str, read: Span) -> tuple[int, int]:
 
 def describe_outcome(outcome: Outcome) -> str:
     return f"{outcome.label_name} ({percent(outcome.probabilities[outcome.label])})"
-
-
-def describe_result(result: AttackResult) -> str:
-    before, after = describe_outcome(result.before), describe_outcome(result.after)
-    edits = count(len(result.edits), "edit")
-    if result.status == "flipped":
-        return f"{edits} changed the prediction from {before} to {after}."
-    if result.status == "already_wrong":
-        return f"The model answers {before} with no edit at all, and that is already wrong."
-    if result.status == "out_of_budget":
-        return (
-            f"The search was cut short after {edits}, with the prediction at {after}. "
-            "That says nothing about how robust the model is."
-        )
-    # The guard leaves few swaps, so holding against it must not be read as robustness.
-    others = (
-        "Another search, or one without the legal guard,"
-        if is_guarded(result)
-        else "Another search"
-    )
-    if not result.edits:
-        return f"No edit was found that weakens the prediction of {before}. {others} may find one."
-    return f"After {edits} the prediction went from {before} to {after}. {others} may flip it."
-
-
-def is_guarded(result: AttackResult) -> bool:
-    recipe = result.made_with and result.made_with.recipe
-    return isinstance(recipe, Recipe) and recipe.guard
-
-
-def comparison_rows(results: dict[str, AttackResult]) -> list[dict[str, str]]:
-    return [
-        {
-            "Recipe": recipe,
-            "Legal guard": "on" if is_guarded(result) else "off",
-            "Outcome": STATUS_NAMES[result.status],
-            "Prediction after": describe_outcome(result.after),
-            "Edits": str(len(result.edits)),
-            "Queries": f"{result.queries:,}",
-            "Seconds": f"{result.seconds:.1f}",
-        }
-        for recipe, result in results.items()
-    ]
 
 
 def encoder_name(encoder: str) -> str:
@@ -160,6 +124,21 @@ def score_rows(evaluations: Sequence[Evaluation]) -> list[dict[str, str]]:
                 row[name] = f"{other.accuracy:.3f} / {other.macro_f1:.3f}"
         rows.append(row)
     return rows
+
+
+def describe_robustness(card: Card) -> str:
+    if not card.under_attack:
+        return ""
+    names = {str(level): name.lower() for level, name in LEVEL_NAMES.items()}
+    figures = [
+        f"{found.accuracy:.0%} (balanced {found.balanced_accuracy:.0%}) under {names[found.level]}"
+        for found in card.under_attack
+    ]
+    first = card.under_attack[0]
+    return (
+        f"In the worst case over every attack, its accuracy on {count(first.cases, 'test case')} "
+        f"of {first.data} was {listed(figures)}."
+    )
 
 
 def cautions(evaluations: Sequence[Evaluation]) -> list[str]:

@@ -1,38 +1,45 @@
-"""Choosing the recipes for an attack, and their settings."""
+"""Choosing what an attack may change and, for those who want to, its recipes and limits."""
 
 import streamlit as st
 
-from core.attacks.recipes import Recipe
+from core.attacks.levels import Level
+from core.attacks.recipes import Recipe, find_recipe
 from core.attacks.settings import AttackSettings
 from core.judgment.card import Card
 from mootcourt.services import attacks, extras
+from mootcourt.services.attack_wording import WHAT_MAY_CHANGE
 from mootcourt.services.glossary import GLOSSARY
 from mootcourt.ui.forms import inputs, settings_from
 from mootcourt.ui.literal import literal
 
-_GUARD = {"Recipe's own": None, "On": True, "Off": False}
 
-
-def attack_inputs(card: Card) -> list[AttackSettings]:
-    """Settings for each chosen recipe."""
-    recipes = st.multiselect(
-        "Recipes: one, or several to compare",
-        attacks.available_recipes(),
-        ["guided"],
-        key="recipes",
-        help=GLOSSARY["Recipe"],
-        persist_state="session",
-    )
-    st.session_state.setdefault("guard", next(iter(_GUARD)))
-    guard = st.segmented_control(
-        "Legal guard",
-        list(_GUARD),
+def attack_inputs(card: Card, case: str) -> list[AttackSettings]:
+    """Settings for each chosen recipe. What may change is chosen anew for each `case`."""
+    level = st.segmented_control(
+        "What may change",
+        list(WHAT_MAY_CHANGE),
+        default="immaterial",
         required=True,
-        key="guard",
+        format_func=WHAT_MAY_CHANGE.__getitem__,
+        key=f"level {case}",
         persist_state="session",
-        help=GLOSSARY["Legal guard"],
+        help=f"{GLOSSARY['What may change']} The legal guard: {GLOSSARY['Legal guard']}",
     )
-    with st.popover("More", icon=":material/tune:"):
+    with st.popover("Recipes and limits", icon=":material/tune:"):
+        recipes = st.multiselect(
+            "Recipes: one, or several to compare",
+            attacks.available_recipes(),
+            ["guided"],
+            key=f"recipes {case}",
+            help=GLOSSARY["Recipe"],
+            persist_state="session",
+        )
+        st.caption("  \n".join(f"**{name}**. {find_recipe(name).summary}" for name in recipes))
+        guards_all = st.toggle(
+            "Put the published recipes and typos under the legal guard too",
+            key=f"guards all {case}",
+            persist_state="session",
+        )
         target = st.selectbox("Label to aim at", card.labels, None, placeholder="Any other")
         numbers = inputs(
             AttackSettings, "attack", ["max_edits", "max_queries", "max_seconds", "seed"], across=2
@@ -41,14 +48,16 @@ def attack_inputs(card: Card) -> list[AttackSettings]:
         for extra in ("textattack", "use"):
             if not extras.is_installed(extra):
                 st.caption(literal(extras.how_to_get(extra)))
-    common = numbers | {"guard": _GUARD[guard or "Recipe's own"], "target": target}
-    common["sentence_encoder"] = "use" if use else "minilm"
-    return [settings_from(AttackSettings, common | {"recipe": recipe}) for recipe in recipes]
+    common = numbers | {"target": target, "sentence_encoder": "use" if use else "minilm"}
+    plans = [settings_from(AttackSettings, common | {"recipe": recipe}) for recipe in recipes]
+    return [at_level(settings, level, guards_all) for settings in plans]
 
 
-def describe_recipes(plans: list[AttackSettings]) -> None:
-    lines = []
-    for recipe in map(attacks.check, plans):
-        guard = "on" if isinstance(recipe, Recipe) and recipe.guard else "off"
-        lines.append(f"**{recipe.name}**, guard {guard}. {recipe.summary}")
-    st.caption("  \n".join(lines) or "Choose a recipe.")
+def at_level(settings: AttackSettings, level: Level, guards_all: bool = False) -> AttackSettings:
+    """As near to the level as the recipe can come."""
+    recipe = find_recipe(settings.recipe)
+    if not isinstance(recipe, Recipe):
+        return settings
+    is_guarded = level != "unguarded" and (recipe.guard or guards_all)
+    changes = level if is_guarded and recipe.changes else None
+    return settings.model_copy(update={"guard": is_guarded, "changes": changes})

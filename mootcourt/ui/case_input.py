@@ -6,7 +6,7 @@ import streamlit as st
 
 from core.errors import MootcourtError
 from core.text.document import MAX_WORDS, Document
-from core.text.edits import Span
+from core.text.edits import Span, gaps
 from core.text.readers import DOCUMENT_SUFFIXES, read_document
 from core.text.sections import facts_section
 from mootcourt.services.data_wording import ends_of
@@ -106,7 +106,7 @@ def _part_input(judgment: Document, facts: Span) -> Document:
         chosen = facts if part == _PARTS[0] else Span(0, len(text))
         if part == _PARTS[2]:
             chosen = _passage_input(text, facts, number)
-        document = Document(text[slice(*chosen)])
+        document = Document(text, tuple(gaps([chosen], len(text))))
         st.caption(literal(f"{count(len(document.words), 'word')}: “{ends_of(document.text, 10)}”"))
         if chosen.end > facts.end:
             st.warning("This goes beyond the facts, so the model may simply read the outcome.")

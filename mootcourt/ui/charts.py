@@ -11,6 +11,7 @@ from plotly.subplots import make_subplots
 from core.attacks.result import AttackResult
 from core.explain.importance import Importance
 from core.progress import Figures
+from mootcourt.services.attack_wording import describe_swap
 from mootcourt.services.data_wording import ends_of
 from mootcourt.services.markup import SERIES
 from mootcourt.services.summaries import Comparison
@@ -80,24 +81,24 @@ def overview(importance: Importance) -> None:
 
 
 def trail(result: AttackResult) -> None:
-    """The original label's probability after each edit."""
-    label = result.before.label
-    steps = [result.before.probabilities, *(edit.probabilities for edit in result.edits)]
+    """The original label's probability after each change."""
+    label, changes = result.before.label, result.changes
+    steps = [result.before.probabilities, *(change[0].probabilities for change in changes)]
     line = go.Scatter(
         y=[step[label] for step in steps if step],
-        text=["no edit", *(plain(f"{e.original} → {e.replacement}") for e in result.edits)],
+        text=["no change", *(plain(ends_of(describe_swap(change))) for change in changes)],
         mode="lines+markers",
         line_color=_FOR,
         hovertemplate="%{text}: %{y:.1%}<extra></extra>",
     )
-    figure = go.Figure(line).update_xaxes(title="edits", dtick=1 + len(steps) // 12)
+    figure = go.Figure(line).update_xaxes(title="changes", dtick=1 + len(steps) // 12)
     if len(result.labels) == 2:
         figure.add_hline(0.5, line={"dash": "dot", "color": _NEUTRAL, "width": 1})
     show(figure.update_yaxes(tickformat=".0%", range=[0, 1.04]), 160)
 
 
 def curves(accuracies: dict[str, list[float]], majority: float) -> None:
-    """Each model's accuracy with 0, 1, 2, … edits allowed."""
+    """Each model's accuracy with 0, 1, 2, … changes allowed."""
     figure = go.Figure()
     for (name, curve), colour in zip(accuracies.items(), cycle(SERIES)):
         figure.add_scatter(y=curve, name=plain(name), mode="lines", line_color=colour)
@@ -106,7 +107,7 @@ def curves(accuracies: dict[str, list[float]], majority: float) -> None:
         line={"dash": "dot", "color": _NEUTRAL, "width": 1},
         annotation_text="always the commonest label",
     )
-    figure.update_xaxes(title="edits allowed").update_yaxes(tickformat=".0%", range=[0, 1])
+    figure.update_xaxes(title="changes allowed").update_yaxes(tickformat=".0%", range=[0, 1])
     show(figure.update_layout(hovermode="x unified"), 340, legend=True)
 
 

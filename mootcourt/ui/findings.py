@@ -6,7 +6,9 @@ import streamlit as st
 
 from core.annotation.answers import MEANINGS
 from core.annotation.results import Results
+from core.text.document import Document
 from mootcourt.services import markup, refusals, studies, study_results, study_wording
+from mootcourt.services.attack_wording import describe_swap
 from mootcourt.services.markup import parts
 from mootcourt.services.roles import Actor
 from mootcourt.services.study_results import Findings
@@ -20,13 +22,13 @@ def show_disagreement(actor: Actor, results: Results) -> None:
     if disputed := results.disputed():
         item = disputed[0]
         example = study_results.example(actor, item)
-        edits = example.content.edits
+        edits, changes = example.content.edits, example.content.changes
         st.caption(
             f"Annotators differ on {count(len(disputed), 'example')}. Your verdict replaces "
             "theirs, and their ratings are kept. The model, the recipe and the names are hidden."
         )
-        with st.container(border=True, height=420 if len(edits) > 5 else "content"):
-            st.html("".join(markup.passage(example.text, edits, i) for i in range(len(edits))))
+        with st.container(border=True, height=420 if len(changes) > 5 else "content"):
+            st.html("".join(markup.passage(example.text, change, edits) for change in changes))
         with st.container(horizontal=True):
             for label, is_valid in [("A fair rewording", True), ("Not fair", False)]:
                 st.button(label, f"{label} {item}", on_click=_decide, args=(item, is_valid))
@@ -34,10 +36,10 @@ def show_disagreement(actor: Actor, results: Results) -> None:
             rows = [
                 {"Meaning": MEANINGS[a.meaning], "Grammatical": "yes" if a.is_grammatical else "no"}
                 | {"Legal effect": a.legal_effect, "Comment": a.comment}
-                | {"Flagged": ", ".join(edits[place].replacement for place in a.flagged)}
+                | {"Flagged": "; ".join(describe_swap(changes[place]) for place in a.flagged)}
                 for a in sorted((rating.answer for rating in results.counted[item]), key=repr)
             ]
-            st.html(parts.table(rows) + markup.redline(example.text, edits))
+            st.html(parts.table(rows) + markup.redline(Document(example.text), edits))
     else:
         st.caption("No disagreement is waiting.")
     if results.adjudicated:
@@ -77,12 +79,12 @@ def show_annotators(study_id: int, found: Findings) -> None:
 
 def show_rejected(results: Results) -> None:
     if not (rows := study_wording.rejected_rows(results)):
-        st.caption("No substitution has been flagged or rejected.")
+        st.caption("No change has been flagged or rejected.")
         return
-    guarded, swaps = refusals.refused(), [(row["Word"], row["Substitute"]) for row in rows]
+    guarded, swaps = refusals.refused(), [(row["Original"], row["Replacement"]) for row in rows]
     with st.container(horizontal=True, vertical_alignment="bottom"):
         offered = [swap for swap in swaps if swap not in guarded]
-        chosen = st.multiselect("Substitutions to forbid", offered, format_func=" → ".join)
+        chosen = st.multiselect("Changes to forbid", offered, format_func=" → ".join)
         st.button(
             "Add to the legal guard",
             disabled=not chosen,

@@ -11,11 +11,12 @@ from core.errors import Settings, build
 _LONGEST_LINE = 1000
 _LABELS = {
     "asks_if_altered": "First ask “original or altered?”, with unaltered controls",
-    "flags_fail": "A flagged edit fails it",
+    "changes": "What may change",
+    "flags_fail": "A flagged change fails it",
     "guard": "Legal guard",
     "kl": "KL coefficient",
     "lora_rank": "LoRA rank",
-    "max_edits": "Most edits",
+    "max_edits": "Most changes",
     "max_queries": "Most queries",
     "max_seconds": "Most seconds",
     "needs_grammar": "It must be grammatical",
@@ -28,6 +29,8 @@ _CHOICES = {
     None: "the default",
     True: "on",
     False: "off",
+    "wording": "wording alone",
+    "immaterial": "wording and routine details",
     "natural": "ordinary (natural) training",
     "adversarial": "harden quickly",
     "algorithm-2": "harden on examples (Algorithm 2)",

@@ -130,9 +130,11 @@ def _campaign(actor: Actor) -> Filled:
         "Split", ["test", "dev", "train", "all"], help="Only flips of train can harden a model."
     )
     cases = cells[3].number_input("A sample of", 1, value=100, placeholder="Every case")
-    given = {"recipe": recipe} | forms.inputs(AttackSettings, "a", ["guard", "max_edits"])
+    given = {"recipe": recipe} | forms.inputs(
+        AttackSettings, "a", ["changes", "guard", "max_edits"]
+    )
     with st.expander("All other settings"):
-        settings = _rest(AttackSettings, "a", given, ["guard", "max_edits"])
+        settings = _rest(AttackSettings, "a", given, ["changes", "guard", "max_edits"])
     return kinds.RunCampaign(
         name=name, data=data, model=model, split=split, cases=cases, settings=settings
     ), []

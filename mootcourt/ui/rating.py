@@ -7,6 +7,7 @@ from typing import Any
 import streamlit as st
 
 from core.annotation.answers import MAX_COMMENT, MEANINGS, Answer
+from core.text.document import Document
 from mootcourt.services import annotation, markup
 from mootcourt.services.annotation import Invitation, Task
 from mootcourt.services.markup import parts
@@ -15,7 +16,7 @@ from mootcourt.services.wording import count
 from mootcourt.ui import access
 from mootcourt.ui.literal import literal
 
-_EDITS_A_PAGE = 5
+_CHANGES_A_PAGE = 5
 # A key that is pressed twice would otherwise act on the next item too.
 _DEAF_SECONDS = 0.4
 _GRAMMAR = {True: ("Yes", "Y"), False: ("No", "N")}
@@ -45,7 +46,7 @@ class _Desk:
 
     @property
     def pages(self) -> int:
-        return -(-len(self.task.edits) // _EDITS_A_PAGE) if self.task else 0
+        return -(-len(self.task.changes) // _CHANGES_A_PAGE) if self.task else 0
 
     def take(self, task: Task | None, steps_back: int = 0) -> None:
         self.task, self.steps_back, self.page, self.turn = task, steps_back, 0, self.turn + 1
@@ -56,8 +57,8 @@ class _Desk:
         self.page = min(max(self.page + step, 0), self.pages - 1)
         self.pages_seen = max(self.pages_seen, self.page + 1)
 
-    def flag(self, edit: int) -> None:
-        self.draft["flagged"] = set(self.draft.get("flagged", ())) ^ {edit}
+    def flag(self, change: int) -> None:
+        self.draft["flagged"] = set(self.draft.get("flagged", ())) ^ {change}
 
 
 @st.fragment
@@ -85,7 +86,7 @@ def show_rating(study: Invitation) -> None:
         st.html(parts.plain(task.unmarked))
         st.markdown("**Is this passage as it was written, or has it been altered?**")
     else:
-        _edits(desk, task)
+        _changes(desk, task)
         _questions(desk, study)
     _moves(desk, standing)
 
@@ -110,19 +111,19 @@ def _act(actor: Actor, study_id: int, desk: _Desk) -> None:
                 st.warning("Answer all three questions first.")
         elif desk.pages_seen < desk.pages:
             desk.turn_page(desk.pages_seen - desk.page)
-            st.warning("Not saved yet: there are more edits to see.")
+            st.warning("Not saved yet: there are more changes to see.")
         else:
             desk.feedback = annotation.submit(actor, task.id, Answer(**desk.draft))
             desk.take(None)
 
 
-def _edits(desk: _Desk, task: Task) -> None:
-    first, flagged = desk.page * _EDITS_A_PAGE, desk.draft.get("flagged", ())
-    shown = range(first, min(first + _EDITS_A_PAGE, len(task.edits)))
+def _changes(desk: _Desk, task: Task) -> None:
+    first, flagged = desk.page * _CHANGES_A_PAGE, desk.draft.get("flagged", ())
+    shown = range(first, min(first + _CHANGES_A_PAGE, len(task.changes)))
     with st.container(border=True, gap="xsmall"):
         for number, index in enumerate(shown, 1):
             with st.container(horizontal=True, vertical_alignment="center", wrap=False):
-                st.html(markup.passage(task.text, task.edits, index))
+                st.html(markup.passage(task.text, task.changes[index], task.edits))
                 st.button(
                     "Flagged" if index in flagged else "Flag",
                     desk.key(f"flag {index}"),
@@ -134,11 +135,14 @@ def _edits(desk: _Desk, task: Task) -> None:
                 )
         if desk.pages > 1:
             with st.container(horizontal=True, vertical_alignment="center"):
-                for label, key, step in [("Earlier edits", "Left", -1), ("More edits", "Right", 1)]:
+                for label, key, step in [
+                    ("Earlier changes", "Left", -1),
+                    ("More changes", "Right", 1),
+                ]:
                     st.button(
                         label, desk.key(key), on_click=desk.turn_page, args=[step], shortcut=key
                     )
-                st.caption(f"Edits {first + 1} to {shown.stop} of {len(task.edits)}")
+                st.caption(f"Changes {first + 1} to {shown.stop} of {len(task.changes)}")
 
 
 def _questions(desk: _Desk, study: Invitation) -> None:
@@ -160,7 +164,7 @@ def _questions(desk: _Desk, study: Invitation) -> None:
         ask("Is the meaning kept?", "meaning", {n: (word, str(n)) for n, word in MEANINGS.items()})
     grammar, legal = st.columns([1, 2])
     with grammar, st.container(gap="xsmall"):
-        ask("Is the edited text grammatical?", "is_grammatical", _GRAMMAR)
+        ask("Is the changed text grammatical?", "is_grammatical", _GRAMMAR)
     with legal, st.container(gap="xsmall"):
         ask(study.legal_question, "legal_effect", _LEGAL_EFFECT)
 
@@ -190,7 +194,7 @@ def _moves(desk: _Desk, standing: annotation.Standing) -> None:
 
 @st.dialog("The whole case", width="large")
 def _whole_case(task: Task) -> None:
-    st.html(markup.redline(task.text, task.edits))
+    st.html(markup.redline(Document(task.text), task.edits))
 
 
 @st.dialog("Your comment")

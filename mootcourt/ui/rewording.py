@@ -1,40 +1,39 @@
-"""A model's answer to a changed text."""
+"""A wording of the visitor's own."""
+
+from collections.abc import Sequence
 
 import streamlit as st
 
+from core.attacks.change import Change
+from core.attacks.perturbed import PerturbedText
+from core.attacks.revision import reworded, shown_part
 from core.errors import MootcourtError
 from core.text.document import Document
-from mootcourt.services import models, predictions
-from mootcourt.services.markup import parts
-from mootcourt.ui import tasks
-from mootcourt.ui.literal import show_error
+from mootcourt.ui.attack_runs import OWN, Runs, Version
+from mootcourt.ui.literal import literal
 from mootcourt.ui.text_box import kept_text_box
 
 
-def show_rewording(name: str, text: str, box_id: str) -> None:
-    """A box that starts as `text` and follows it, until the visitor writes in it."""
-    key = f"reworded {box_id}"
-    if st.session_state.get(key) == st.session_state.get(f"{key} from"):
-        st.session_state.update({key: text, f"{key} from": text})
-    box, answer = st.columns([2, 1])
-    with box:
-        reworded = kept_text_box("Your wording", key, height=360)
-        st.button("Predict my wording")
-    with answer, st.container(border=True):
-        show_answer(name, reworded, "Your wording", slot="reworded")
+def show_rewording(runs: Runs, model: str, changes: Sequence[Change]) -> None:
+    """A box that follows the case with the `changes`, until the visitor writes in it."""
+    state, key = st.session_state, f"own wording {runs.key}"
+    shown, started = PerturbedText(runs.document, tuple(changes)), f"{key} from"
+    if started not in state or state.get(key) == shown_part(state[started]):
+        state.update({key: shown_part(shown), started: shown})
+    kept_text_box("Your wording", key, height=360)
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.button("Predict my wording", on_click=_take, args=(runs, model, key, started))
+        if state[key] != shown_part(state[started]):
+            st.button(
+                "Start again from the version shown", on_click=state.pop, args=(started, None)
+            )
 
 
-def show_answer(name: str, text: str, caption: str, slot: str) -> None:
+def _take(runs: Runs, model: str, key: str, started: str) -> None:
     try:
-        prediction = tasks.result_of(
-            slot,
-            (name, text),
-            lambda task: predictions.predict(
-                models.load(name, task.progress), Document(text), task.progress
-            ),
-        )
+        wording = Document(st.session_state[key]).text
     except MootcourtError as error:
-        show_error(error)
+        st.toast(literal(str(error)), icon=":material/error:", duration="long")
         return
-    if prediction:
-        st.html(parts.answer(prediction.outcome, models.find_card(name).labels, caption))
+    runs.versions[OWN] = Version(model, reworded(st.session_state[started], wording))
+    runs.show(OWN)

@@ -19,8 +19,11 @@ _SOURCES = ["Campaigns", "The Attack page", "Results files"]
 _SLOT = f"{tasks.NOT_ABOUT_THE_CASE}pool"
 
 
-def keep_for_a_study(case_name: str, results: list[AttackResult]) -> None:
-    kept = [*st.session_state.get("kept_attacks", []), *((case_name, found) for found in results)]
+def keep_for_a_study(result: AttackResult) -> None:
+    """Keeping it twice keeps it once."""
+    kept = st.session_state.get("kept_attacks", [])
+    if result.adversarial_text not in (earlier.adversarial_text for _, earlier in kept):
+        kept = [*kept, (f"attack {len(kept) + 1}", result)]
     st.session_state.update(kept_attacks=kept, study_source=_SOURCES[1])
 
 
@@ -83,7 +86,8 @@ def _pool_input(actor: Actor) -> Pool | None:
 def _known_items_input() -> list[dict[str, Any]]:
     st.caption(
         "Practice comes first, with feedback. Checks are mixed in unannounced, so write them like "
-        "your own cases. Mark each edit as [old -> new]. These are model-written."
+        "your own cases. Mark each change as [old -> new]; either side may be empty. "
+        "These are model-written."
     )
     use = st.column_config.SelectboxColumn(options=["practice", "check"], default="check")
     rows = st.data_editor(

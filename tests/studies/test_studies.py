@@ -5,6 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import openpyxl
 import pytest
+from mootcourt.services.attack_parts import word_lists_digest
 
 from core.annotation.answers import Answer
 from core.annotation.examples import pool_of
@@ -16,7 +17,6 @@ from core.errors import MootcourtError
 from core.text.document import Document
 from core.text.files import File
 from mootcourt.services import annotation, hardening, refusals, studies, study_results
-from mootcourt.services.attack_parts import word_lists_digest
 from mootcourt.services.datasets import Data
 from mootcourt.services.roles import COMMAND_LINE, NotAllowed
 from tests.stores import SWAPS, TEXT, attack, person, results_file

@@ -1,7 +1,7 @@
 """Wording with slots, such as "{party} was born in {year}": it finds text, and writes it.
 
-A template is matched against `Prose.marked`, where a sentence's full stop is `STOP` and its first
-word has no capital of its own. The opening comment of core/assets/phrases.txt gives the syntax.
+A template is matched against `MarkedProse.marked`, where a sentence's full stop is `STOP` and its
+first word has no capital of its own. The opening comment of phrases.txt gives the syntax.
 """
 
 from collections.abc import Mapping, Sequence

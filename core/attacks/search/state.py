@@ -117,7 +117,7 @@ class SearchState:
         self.budget.spend(1)
         owners, spans, replacements = _flattened(variants)
         gains = self.screen.gains(self.reading, spans, replacements)
-        return self.goal.sign * np.bincount(owners, gains, len(variants))
+        return np.asarray(self.goal.sign * np.bincount(owners, gains, len(variants)))
 
     def weights(self, variants: Sequence[Sequence[Edit]]) -> Scores:
         """How strongly the model responds to the passages of each set of edits, on average."""

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import regex
 
 from core.attacks.change import Change, Kind
-from core.attacks.transformations.prose import Prose
+from core.attacks.transformations.marked import MarkedProse
 from core.text.document import Document
 from core.text.edits import Edit, Span
 from core.text.masking import names_in
@@ -22,7 +22,8 @@ _FULL_STOP = r"""\.["”’')]*$"""
 # The last of these, near the top, ends the caption and the list of counsel.
 _CAPTION = regex.compile(
     r"\bfor\s+(?:the\s+)?(?i:appellant|respondent|petitioner|claimant|defendant)s?\b[^\n]{0,12}$"
-    r"|\bwas\s+delivered\s+by\b|\bdelivered\s+the\s+opinion\b|^[^\n]{0,60}\b(?:L?J|Justice \w+)\s*[.:]\s*$",
+    r"|\bwas\s+delivered\s+by\b|\bdelivered\s+the\s+opinion\b"
+    r"|^[^\n]{0,60}\b(?:L?J|Justice \w+)\s*[.:]\s*$",
     regex.MULTILINE | regex.REVERSE,
 )
 _LONGEST_CAPTION = 3000
@@ -30,7 +31,7 @@ _INTRODUCES_A_PARTY = regex.compile(r"\b(?:born|lives?|nationals?)\b")
 _OPENING_SENTENCES = 8
 
 
-class Layout(Prose):
+class Layout(MarkedProse):
     def __init__(self, document: Document) -> None:
         super().__init__(document)
         self.index_at = {sentence.start: index for index, sentence in enumerate(self.sentences)}

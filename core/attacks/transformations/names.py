@@ -18,9 +18,10 @@ _PERSON = regex.compile(
 )
 # Who holds an office, or gave a name to a firm or a precedent, is a matter of record.
 _PUBLIC = regex.compile(
-    r"""\b(?: judge|justice|magistrate|president|minist\w+|secretary|agents?|representative|prosecutor|governor
-        |mayor|senator|congress\w*|parliament\w*|deputy|politician|commissioner|attorney\ general
-        |solicitor\ general|ambassador|director|chair\w*|leader|ltd|inc|messrs|(?-i:MP|v|vs|J) )\b
+    r"""\b(?: judge|justice|magistrate|president|minist\w+|secretary|agents?|representative
+        |prosecutor|governor|mayor|senator|congress\w*|parliament\w*|deputy|politician|commissioner
+        |attorney\ general|solicitor\ general|ambassador|director|chair\w*|leader
+        |ltd|inc|messrs|(?-i:MP|v|vs|J) )\b
         | &""",
     regex.VERBOSE | regex.IGNORECASE,
 )

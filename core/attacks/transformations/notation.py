@@ -13,7 +13,7 @@ from core.attacks.resources.phrasebook import Phrasebook
 from core.attacks.resources.protected import SetWording
 from core.attacks.resources.templates import MONTHS
 from core.attacks.transformations.base import Transformation
-from core.attacks.transformations.prose import Prose
+from core.attacks.transformations.marked import MarkedProse
 from core.text.document import Document
 from core.text.edits import Edit, Span
 
@@ -23,7 +23,8 @@ _DAY = r"(?P<day>[1-9]|[12]\d|3[01])(?:st|nd|rd|th)?"
 _DATE = regex.compile(
     rf"""(?<! [\w/.–-] | \bthe\s+ | (?: \b\d\d?(?:st|nd|rd|th)? | {MONTHS.replace(" ", "|")} )
               (?: ,?\s+(?:and|or|to|until)\s+ | ,\s* | \s*[–-]\s* ) )
-    (?: {_DAY} \s+ {_MONTH} ,? | {_MONTH} \s+ {_DAY} , ) \s+ (?P<year> (?:1[6-9]|20)\d\d ) (?![\w/–-])""",
+    (?: {_DAY} \s+ {_MONTH} ,? | {_MONTH} \s+ {_DAY} , )
+    \s+ (?P<year> (?:1[6-9]|20)\d\d ) (?![\w/–-])""",
     regex.VERBOSE,
 )
 _DATE_FORMS = ("{day} {month} {year}", "{month} {day}, {year}{comma}", "{ordinal} {month} {year}")
@@ -47,7 +48,7 @@ class Notation(Transformation):
                 yield Change(free, Kind.NOTATION, "wording", relied, topic)
 
     def _by_phrasebook(self, document: Document) -> Iterator[tuple[str | None, Iterable[Edit]]]:
-        prose = Prose(document)
+        prose = MarkedProse(document)
         for kind, source, targets in self.phrasebook.rewrites:
             if kind == Kind.NOTATION and (matches := list(prose.find(source))):
                 for target in targets:

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from core.attacks.change import Change, Kind
 from core.attacks.resources.phrasebook import Phrasebook
 from core.attacks.transformations.base import Transformation
-from core.attacks.transformations.prose import Prose
+from core.attacks.transformations.marked import MarkedProse
 from core.text.document import Document
 from core.text.edits import Span
 
@@ -17,7 +17,7 @@ class Rephrasing(Transformation):
     phrasebook: Phrasebook
 
     def changes(self, document: Document) -> Iterator[Change]:
-        prose = Prose(document)
+        prose = MarkedProse(document)
         ends = [sentence.end for sentence in prose.sentences]
         for kind, source, targets in self.phrasebook.rewrites:
             for match in prose.find(source) if kind != Kind.NOTATION else ():

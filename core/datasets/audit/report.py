@@ -32,6 +32,13 @@ class Phrase(BaseModel, frozen=True):
     is_giveaway: bool
 
 
+class RecurringSentence(BaseModel, frozen=True):
+    words: str
+    """With its names and numbers masked."""
+    cases: int
+    share_by_label: dict[str, float]
+
+
 class Duplicates(BaseModel, frozen=True):
     """Cases whose letters are the same as another's."""
 
@@ -69,5 +76,6 @@ class Audit(BaseModel, frozen=True):
     duplicates: Duplicates
     probes: list[Probe]
     phrases: list[Phrase]
+    sentences: list[RecurringSentence] = []
     alarms: list[Alarm] = []
     notes: list[str] = []

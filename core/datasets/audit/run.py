@@ -11,6 +11,7 @@ from core.datasets.audit.alarms import alarms
 from core.datasets.audit.formatting import FEATURES, formatting_of
 from core.datasets.audit.phrases import telling_phrases
 from core.datasets.audit.probes import FOLDS, Sample
+from core.datasets.audit.recurring import recurring_sentences
 from core.datasets.audit.report import Audit, Duplicates, Lengths, Phrase, Probe, View
 from core.datasets.audit.terms import Presence, Vocabulary
 from core.datasets.cases import SPLITS, Case, letters_digest
@@ -49,7 +50,8 @@ def audit(
     if not entries:
         raise MootcourtError("No case has both a text and a label.")
 
-    sample = _sample(entries)
+    shuffled = _shuffled(entries)
+    sample = _sample(shuffled)
     probes, phrases = _probe(sample, progress) if sample else ([], [])
     found = Audit(
         cases=len(entries),
@@ -60,18 +62,25 @@ def audit(
         duplicates=_duplicates(entries),
         probes=probes,
         phrases=phrases,
+        sentences=recurring_sentences(
+            [e.text for e in shuffled], [e.label for e in shuffled], progress
+        ),
     )
     notes = _notes(found, entries, sum(not rule.finds_its_headings(case.text) for case in cases))
     return found.model_copy(update={"alarms": list(alarms(found)), "notes": list(notes)})
 
 
-def _sample(entries: Sequence[_Entry]) -> list[_Entry]:
+def _shuffled(entries: Sequence[_Entry]) -> list[_Entry]:
     """No test case, since the audit informs choices; no text twice, as folds would share it."""
     has_others = any(entry.case.split != "test" for entry in entries)
     unique = list(
         {e.digest: e for e in entries if not has_others or e.case.split != "test"}.values()
     )
     random.Random(0).shuffle(unique)
+    return unique
+
+
+def _sample(unique: Sequence[_Entry]) -> list[_Entry]:
     fitting = int(np.cumsum([entry.words for entry in unique]).searchsorted(_WORDS_PROBED))
     sample = unique[: max(fitting, 10 * _FEWEST_PROBED)]
     counts = Counter(entry.label for entry in sample)

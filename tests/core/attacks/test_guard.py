@@ -1,4 +1,6 @@
 import pytest
+from core.attacks.transformations.words import ThesaurusSource
+from mootcourt.services.attack_parts import constraints_for, word_lists_digest
 
 from core.assets import ASSETS
 from core.attacks.constraints.guard import ProtectedWordGuard
@@ -7,11 +9,9 @@ from core.attacks.resources.grammar import takes_an
 from core.attacks.resources.protected import ProtectedWords
 from core.attacks.resources.thesaurus import Thesaurus
 from core.attacks.settings import AttackSettings
-from core.attacks.transformations.words import ThesaurusSource
 from core.errors import MootcourtError
 from core.progress import ignore_progress
 from core.text.document import Document
-from mootcourt.services.attack_parts import constraints_for, word_lists_digest
 from mootcourt.services.attacks import attack
 from mootcourt.services.samples import sample_cases
 

@@ -2,6 +2,7 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from core.attacks.transformations.words import SuggestionSource
 from hypothesis import given
 from hypothesis import strategies as st
 from transformers import AutoConfig, BertForMaskedLM
@@ -13,7 +14,6 @@ from core.attacks.recipes import RECIPES, Suggestions
 from core.attacks.resources.language_model import MaskedLanguageModel
 from core.attacks.settings import AttackSettings
 from core.attacks.transformations.typos import slips
-from core.attacks.transformations.words import SuggestionSource
 from core.datasets.cases import DataNotes
 from core.errors import MootcourtError
 from core.judgment.design import Design
