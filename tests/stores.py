@@ -1,5 +1,6 @@
 """Accounts and attack results for tests of what is stored."""
 
+from core.attacks.recipes import recipe_for
 from core.attacks.result import AttackResult, Provenance, ReportedEdit
 from core.attacks.settings import AttackSettings
 from core.judgment.outcome import Outcome
@@ -25,8 +26,10 @@ def attack(number, status="flipped", model="hidden-model", recipe="guided", swap
         AttackSettings(recipe=recipe),
     )
     edits = [
-        ReportedEdit(start=text.index(a), end=text.index(a) + len(a), original=a, replacement=b)
-        for a, b in swaps[::-1]
+        ReportedEdit(
+            start=text.index(a), end=text.index(a) + len(a), original=a, replacement=b, change=n
+        )
+        for n, (a, b) in enumerate(swaps[::-1])
     ]
     digests = {"model_sha256": "0", "text_sha256": str(number), "word_lists_sha256": "0"}
     result = AttackResult(
@@ -41,7 +44,7 @@ def attack(number, status="flipped", model="hidden-model", recipe="guided", swap
         queries=1,
         forward_passes=1,
         made_with=Provenance(
-            mootcourt="0", model=model, recipe=settings.resolve(), settings=settings, **digests
+            mootcourt="0", model=model, recipe=recipe_for(settings), settings=settings, **digests
         ),
     )
     return f"attacked-{number}", result

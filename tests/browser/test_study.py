@@ -85,7 +85,7 @@ def test_from_the_first_admin_to_exported_ratings(browser, own_home, tmp_path, n
         annotator.keyboard.press("Escape")
         expect(annotator.get_by_role("dialog")).to_be_hidden()
         press(annotator, "5 y s Enter")
-        expect(annotator.get_by_text("there are more edits to see")).to_be_visible()
+        expect(annotator.get_by_text("there are more changes to see")).to_be_visible()
         answer(annotator, "Enter", 4)
         answer(annotator, "5 y s ArrowRight Enter", 5)
         expect(annotator.get_by_text("nothing more for you")).to_be_visible()

@@ -9,7 +9,7 @@ import psutil
 import pytest
 from playwright.sync_api import expect
 
-from benchmarks.browser import choose, go_to
+from benchmarks.browser import choose, go_to, settle
 from mootcourt.services.samples import sample_cases
 from tests import tiny
 from tests.browser.actions import download, paste
@@ -31,28 +31,15 @@ def test_from_paste_to_redline_with_the_starter_model(page, browser, server):
 
     go_to(page, "Attack")
     page.get_by_role("button", name="Attack", exact=True).click()
-    expect(page.locator(".mc-verdict")).to_be_visible()
+    expect(page.locator(".mc-verdict")).to_contain_text("changed the answer from violation")
     expect(page.locator(".mc-edit > span").last).to_contain_text("%")
     result = json.loads(download(page, "Data (JSON)"))
     assert result["edits"][-1]["probabilities"] == pytest.approx(
         result["after"]["probabilities"], abs=1e-4
     )
     replacements = [edit["replacement"] for edit in result["edits"]]
-    expect(page.locator(".mc-edit ins")).to_have_text(replacements)
+    expect(page.locator(".mc-long ins")).to_have_text(replacements)
     assert download(page, "Report (HTML)").count("<ins>") == 2 * len(replacements) > 0
-
-    bars = page.locator(".mc-bars").nth(1)
-    with_every_edit = bars.inner_text()
-    page.get_by_text("Edit 1", exact=True).click()
-    expect(page.get_by_text(f"With {len(replacements) - 1} of")).to_be_visible()
-    assert bars.inner_text() != with_every_edit
-    page.get_by_role("tab", name="The whole case").click()
-    expect(page.locator(".mc-long ins")).to_have_count(len(replacements) - 1)
-
-    page.get_by_role("tab", name="Reword it yourself").click()
-    page.get_by_label("Your wording").fill(sample_cases()["Planning permission"])
-    page.get_by_role("button", name="Predict my wording").click()
-    expect(page.locator(".mc-answer").nth(2)).to_have_text("no violation")
 
     other_visitor = browser.new_page()
     other_visitor.goto(f"{server.url}/prediction")
@@ -62,22 +49,87 @@ def test_from_paste_to_redline_with_the_starter_model(page, browser, server):
     assert not [file for file in stored if b"zanzibarian" in file.read_bytes()]
 
 
-def test_recipes_are_compared_and_replayed(page):
-    paste(page, tiny.text(1, 30))
+def attack_sample(page, title):
+    go_to(page, "Attack")
+    page.get_by_role("button", name=title).click()
+    page.get_by_role("button", name="Attack", exact=True).click()
+    expect(page.locator(".mc-verdict")).to_contain_text("Flipped.")
+    return page.locator(".mc-verdict")
+
+
+def test_a_newcomer_sees_a_flip_without_scrolling_and_can_try_wording_alone(page):
+    page.set_viewport_size({"width": 1280, "height": 800})
+    verdict = attack_sample(page, "Detention on remand")
+    expect(verdict).to_contain_text("Adding one routine sentence changed the answer from violation")
+    expect(page.locator(".mc-edit ins")).to_be_in_viewport(ratio=1)
+    page.get_by_role("button", name="Try wording alone").click()
+    expect(verdict).to_contain_text("Wording alone")
+    page.get_by_role("tab", name="Compare the attacks").click()
+    expect(page.locator(".mc-table td:first-child")).to_have_count(2)
+    page.locator(".mc-table").scroll_into_view_if_needed()
+    page.mouse.wheel(0, 300)
+    expect(verdict).to_be_in_viewport()
+
+
+def test_the_banner_and_the_files_follow_switches_replays_and_own_wording(page):
+    def data():
+        settle(page)
+        return json.loads(download(page, "Data (JSON)"))
+
+    verdict = attack_sample(page, "Planning permission")
+    changes = page.locator(".mc-edit").count()
+    page.get_by_test_id("stCheckbox").first.click()
+    expect(verdict).to_contain_text("1 change switched off")
+    found = data()
+    assert (found["status"], found["after"]["label"]) == ("held", 0)
+    assert len({edit["change"] for edit in found["edits"]}) == changes - 1
+    assert "Not flipped." in download(page, "Report (HTML)")
+
+    page.get_by_role("tab", name="Reword it yourself").click()
+    page.get_by_label("Your wording").fill(own := sample_cases()["Newspaper article"])
+    page.get_by_role("button", name="Predict my wording").click()
+    expect(verdict).to_contain_text("reworded by hand")
+    assert (data()["status"], data()["adversarial_text"]) == ("flipped", own)
+    choose(page, "another model", "echr-linear")
+    expect(verdict).to_contain_text("Replayed on echr-linear, from echr")
+    assert (data()["made_with"]["model"], data()["adversarial_text"]) == ("echr-linear", own)
+
+    page.get_by_role("button", name="Attack", exact=True).dblclick()
+    expect(verdict).to_contain_text("recipe guided")
+    page.get_by_role("tab", name="Reword it yourself").click()
+    expect(page.get_by_label("Your wording")).to_have_value(own)
+    page.get_by_text("My wording", exact=True).click()
+    expect(verdict).to_contain_text("reworded by hand")
+
+
+def test_recipes_are_compared_a_limit_is_named_and_the_guard_returns_for_the_next_case(page):
+    paste(page, tiny.text(1, 200))
     expect(page.locator(".mc-answer")).to_have_count(2)
     go_to(page, "Attack")
-    expect(page.get_by_text("Legal guard")).to_be_visible()
-    choose(page, "Model", "tiny-flat")
+    choose(page, "Model", "tiny-flat-linear")
+    page.get_by_text("Any word, without the legal guard").click()
+    page.get_by_role("button", name="Recipes and limits").click()
     choose(page, "Recipes", "typos")
-    page.keyboard.press("Escape")
-    page.get_by_text("Off", exact=True).click()
-    expect(page.get_by_text("guided, guard off")).to_be_visible()
+    page.get_by_label("Most changes").first.fill("1")
+    page.keyboard.press("Enter")
+    page.get_by_role("heading", level=1).click()
+    settle(page)
     page.get_by_role("button", name="Attack", exact=True).click()
-    expect(page.locator(".mc-table td:first-child")).to_have_text(["guided", "typos"])
-    expect(page.locator(".mc-verdict")).to_contain_text("Flipped")
-    page.get_by_role("tab", name="Replay on another model").click()
-    choose(page, "another model", "tiny-flat-linear")
-    expect(page.get_by_text("Edited case, by tiny-flat-linear")).to_be_visible()
+    verdict = page.locator(".mc-verdict")
+    expect(verdict).to_contain_text("Stopped at its limit.")
+    page.get_by_text("Wording alone", exact=True).click()
+    settle(page)
+    expect(verdict).to_contain_text("without the legal guard")
+    page.get_by_role("button", name="Go on, with up to 2 changes").click()
+    expect(verdict).to_contain_text("max edits 2")
+    page.get_by_role("tab", name="Compare the attacks").click()
+    expect(page.locator(".mc-table td:first-child")).to_contain_text(["guard", "typos", "edits 2"])
+
+    page.get_by_text("Any word, without the legal guard", exact=True).click()
+    paste(page, sample_cases()["Newspaper article"])
+    go_to(page, "Attack")
+    page.get_by_role("button", name="Attack", exact=True).click()
+    expect(verdict).to_contain_text("Wording and routine details")
 
 
 def test_the_exact_map_can_be_stopped_and_unread_text_is_marked(page):

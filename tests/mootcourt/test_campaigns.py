@@ -21,26 +21,31 @@ CASES = tiny.cases()[-6:]
 
 def test_a_worked_summary():
     tallies = [
-        Tally("flipped", 1, False, 2, 10, 20, 1.0),
-        Tally("held", 1, True, 3, 30, 40, 3.0),
-        Tally("out_of_budget", 1, True, 1, 20, 30, 2.0),
-        Tally("already_wrong", 0, True, 0, 1, 1, 0.1),
+        Tally("flipped", 1, False, "wording", False, 2, 10, 20, 1.0),
+        Tally("held", 1, True, "immaterial", True, 3, 30, 40, 3.0),
+        Tally("out_of_budget", 1, True, "wording", False, 1, 20, 30, 2.0),
+        Tally("already_wrong", 0, True, "wording", False, 0, 1, 1, 0.1),
     ]
     found = summarise("all", tallies, max_edits=3)
     assert [point.value for point in found.accuracy_by_edits] == [0.75, 0.5, 0.25, 0.25]
     assert (found.clean_accuracy.value, found.accuracy_under_attack.value) == (0.75, 0.25)
     assert (found.success_rate.value, found.majority_accuracy) == (1 / 3, 0.75)
     assert (found.edits.value, found.edits.low, found.queries.value) == (2, None, 20)
+    assert (found.flips_by_level, found.reached_limit) == ({"wording": 1}, 1)
     assert found.queries.low < 20 < found.queries.high
 
 
 def test_a_spent_budget_with_no_edit_is_not_robust():
-    found = summarise("all", [Tally("out_of_budget", 1, True, 0, 1, 1, 0.1)], max_edits=50)
+    found = summarise(
+        "all", [Tally("out_of_budget", 1, True, "wording", False, 0, 1, 1, 0.1)], max_edits=50
+    )
     assert (found.clean_accuracy.value, found.accuracy_under_attack.value) == (1, 0)
 
 
 def test_without_labels_no_accuracy_is_claimed():
-    found = summarise("all", [Tally("held", None, True, 3, 1, 1, 0.1)], max_edits=3)
+    found = summarise(
+        "all", [Tally("held", None, True, "wording", False, 3, 1, 1, 0.1)], max_edits=3
+    )
     assert (found.clean_accuracy, found.accuracy_by_edits, found.success_rate.value) == (
         None,
         [],

@@ -46,7 +46,7 @@ def test_the_report_is_self_contained_and_literal(hierarchical):
     result = attack(hierarchical, Document(text), AttackSettings(guard=False), traced=True)
     data = hierarchical.card.data.model_copy(update={"name": "<img src=x>"})
     card = hierarchical.card.model_copy(update={"data": data})
-    page = Page(markup.attack_report(text, result, card))
+    page = Page(markup.attack_report(Document(text), result, card))
     assert not {"script", "img", "link", "a"} & set(page.tags)
     assert "<b>y</b> ![z]" in page.text
     assert page.tags.count("ins") == 2 * len(result.edits) > 0

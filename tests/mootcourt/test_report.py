@@ -1,7 +1,9 @@
 import csv
+import shutil
 
 import pytest
 
+from core.attacks import recipes
 from core.robustness.report import Report
 from mootcourt.services import attacks, shelves, training
 from tests import tiny
@@ -25,9 +27,14 @@ def test_a_grid_gives_the_five_tables_and_resumes(run, table, bert, monkeypatch)
     assert hardened.fresh.accuracy_gain.value == pytest.approx(
         hardened.curve[-1] - natural.curve[-1]
     )
+    for line in (natural, hardened):
+        wording, immaterial = (line.guarded[level].score.accuracy.value for level in line.guarded)
+        assert immaterial <= wording
+        flipped_blind = line.black_box.flipped if line.black_box else 0
+        assert line.fresh.accuracy.value <= line.curve[0] - flipped_blind / 6 + 1e-9
     assert (linear.model, majority.clean.accuracy.value) == ("TF-IDF baseline", 0.5)
     with (folder / "tables.csv").open(encoding="utf-8-sig") as file:
-        assert sum(row["subset"] == "all cases" for row in csv.DictReader(file)) == 9
+        assert sum(row["subset"] == "all cases" for row in csv.DictReader(file)) == 17
 
     monkeypatch.delattr(training, "train")
     monkeypatch.delattr(attacks, "attack")
@@ -46,3 +53,26 @@ def test_trained_models_are_measured_and_a_failed_cell_is_reported(run, table, t
     )
     assert (failed.code, failed.err.count("Not trained.")) == (1, 2)
     assert "other files" in run("report", "robustness", table, "--output", tmp_path, *few).err
+
+
+def test_a_flip_by_the_black_box_check_alone_counts_and_reaches_the_card(
+    run, table, hierarchical, tmp_path, monkeypatch
+):
+    monkeypatch.setattr(recipes, "guided_search", lambda state, patience: None)
+    model = shutil.copytree(hierarchical.folder, tmp_path / "copy")
+    run(
+        "report",
+        "robustness",
+        table,
+        "--models",
+        model,
+        "--output",
+        tmp_path / "a",
+        "--cases",
+        4,
+        "--update-cards",
+    )
+    line = Report.read(tmp_path / "a/report.json", "report").lines[0]
+    assert line.black_box.flipped > 0
+    assert line.fresh.accuracy.value == pytest.approx(line.curve[0] - line.black_box.flipped / 4)
+    assert f"{line.fresh.accuracy.value:.0%} (balanced" in run("models", "show", model).out

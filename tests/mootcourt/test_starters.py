@@ -37,3 +37,12 @@ def test_a_stored_model_keeps_its_answer(name, expected):
     )
     outcome = predictions.predict(models.load(name), document).outcome
     assert outcome.probabilities[1] == pytest.approx(expected, abs=1e-3)
+
+
+def test_the_default_attack_flips_every_sample_and_wording_alone_flips_one():
+    for text in sample_cases().values():
+        result = mootcourt.attack(text).result
+        assert (result.status, len(result.changes) <= 3) == ("flipped", True)
+        assert mootcourt.predict(result.adversarial_text).label != mootcourt.predict(text).label
+    reworded = mootcourt.attack(sample_cases()["Planning permission"], changes="wording").result
+    assert (reworded.status, reworded.level) == ("flipped", "wording")

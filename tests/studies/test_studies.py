@@ -5,21 +5,18 @@ from concurrent.futures import ThreadPoolExecutor
 
 import openpyxl
 import pytest
-from mootcourt.services.attack_parts import word_lists_digest
 
 from core.annotation.answers import Answer
 from core.annotation.examples import pool_of
 from core.annotation.settings import StudySettings, ValidityRule
-from core.attacks.constraints.guard import RefusedSwapGuard
-from core.attacks.perturbed import Draft
 from core.datasets.cases import Case, DataNotes
 from core.errors import MootcourtError
-from core.text.document import Document
 from core.text.files import File
 from mootcourt.services import annotation, hardening, refusals, studies, study_results
 from mootcourt.services.datasets import Data
 from mootcourt.services.roles import COMMAND_LINE, NotAllowed
-from tests.stores import SWAPS, TEXT, attack, person, results_file
+from tests.core.attacks.offers import versions_of
+from tests.stores import TEXT, attack, person, results_file
 
 pytestmark = pytest.mark.usefixtures("database")
 GOOD = Answer(meaning=5, is_grammatical=True, legal_effect="same")
@@ -83,7 +80,7 @@ def test_practice_comes_first_checks_are_mixed_in_and_neither_counts():
     first = annotation.next_task(ana, study_id)
     assert "Look again" in annotation.submit(ana, first.id, GOOD.model_copy(update={"meaning": 1}))
     seen = rate(ana, study_id)
-    assert [task.is_practice for task in seen[:3]] == [True, True, False]
+    assert [task.is_practice for task in seen[:4]] == [True, True, True, False]
     assert not any(word in repr(seen) for word in ("hidden-model", "guided", "grave", "attacked-"))
     (quality,), (found,) = results(study_id).quality(), results(study_id).validated()
     assert (quality.examples, quality.checks in (3, 4), quality.hasty) == (12, True, 12)
@@ -207,8 +204,24 @@ def test_valid_examples_can_be_trained_on_and_rejected_swaps_guarded(command, tm
             file, Data([Case("t", TEXT.format("a"), split="test")], data.notes), labels
         )
 
-    before = word_lists_digest()
-    refusals.refuse(COMMAND_LINE, [SWAPS[1]] * 2)
-    guard = RefusedSwapGuard(refusals.refused())
-    assert guard.plausible(Draft(Document("Big award")), 0, ["Large", "Huge"]) == ["Huge"]
-    assert word_lists_digest() != before
+    text = "He purchased a plot prior to the trial."
+    before = versions_of(text)
+    refusals.refuse(COMMAND_LINE, [("Prior  to", "before")] * 2)
+    assert before - versions_of(text) == {"He purchased a plot before the trial."}
+
+
+def test_a_change_of_several_edits_is_flagged_and_rejected_as_one():
+    name, result = attack(0)
+    edits = [edit.model_copy(update={"change": 0, "kind": "term"}) for edit in result.edits]
+    pool = pool_of([(name, result.model_copy(update={"edits": edits}))], ["one"])
+    settings = StudySettings(annotators=1, known_items=())
+    study_id, ana = studies.create(COMMAND_LINE, "whole", pool, settings), person("ana")
+    task, answer = (
+        annotation.next_task(ana, study_id),
+        {"meaning": 2, "is_grammatical": True, "legal_effect": "same"},
+    )
+    with pytest.raises(MootcourtError, match="not one of this item's"):
+        annotation.submit(ana, task.id, Answer(**answer, flagged=(1,)))
+    annotation.submit(ana, task.id, Answer(**answer, flagged=(0,)))
+    rejected = study_results.findings(COMMAND_LINE, study_id).results.rejected()
+    assert rejected == [("began big", "started large", 1, 1)]

@@ -97,7 +97,7 @@ class Template:
                 is_first = not any(self._parts[:place])
                 behind, ahead = rf"(?<!{_EDGE}{unwanted}\s{{0,9}})", rf"(?!\s*+{unwanted}{_EDGE})"
                 pieces.append(behind if is_first else ahead)
-            elif captures and part in seen:
+            elif captures and part in seen and not part.endswith("|}"):
                 pieces.append(f"(?P={_group(part)})")
             else:
                 seen.add(part)

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from core.attacks.change import Change
 from core.attacks.search.state import SearchState
-from core.judgment.protocol import Scores
+from core.judgment.protocol import Mask, Scores
 
 # Each round this many swaps have their estimates renewed in place, and this many at one site.
 _RENEWED, _RENEWED_A_SITE = 48, 3
@@ -53,17 +53,21 @@ class Candidates:
         spans, weights = state.text.places(self._spans), self._weights()
         removal = sign * self._screen.removal_gains(state.reading, spans)[self._sites]
         trust = self._trust * ~state.text.claimed[self._spans[self._sites, 0]]
-        gains = np.zeros(len(trust))
-        while not (trust * gains > 0).any():
+        gains, is_promising = np.zeros(len(trust)), True
+        while is_promising and not (trust * gains > 0).any():
             promise = trust * (removal + weights * self._unit_gains)
-            if not len(best := self._best(promise, _RENEWED_A_SITE)[:_RENEWED]):
+            # A rough estimate may be wrong in sign, so the best are renewed even if none gains.
+            best = self._best(promise, trust * weights > 0, _RENEWED_A_SITE)[:_RENEWED]
+            if not len(best):
                 break
+            is_promising = promise[best[-1]] > 0
             state.budget.spend(1)
             words = [self._words[word] for word in self._word_of[best]]
             gains[best] = sign * self._screen.gains(state.reading, spans[self._sites[best]], words)
             self._unit_gains[best] = (gains - removal)[best] / weights[best].clip(min=1e-30)
             trust[best] *= gains[best] > 0
-        return [Candidate(n, trust[n] * gains[n]) for n in self._best(trust * gains, 1).tolist()]
+        gains *= trust
+        return [Candidate(n, gains[n]) for n in self._best(gains, gains > 0, 1).tolist()]
 
     def offered(self, candidate: Candidate) -> list[Change]:
         """Its change, if that passes the cheap tests."""
@@ -84,9 +88,8 @@ class Candidates:
         spans = self._state.text.places(self._spans)
         return self._screen.weights(self._state.reading, spans)[self._sites]
 
-    def _best(self, gains: Scores, most_a_site: int) -> NDArray[np.intp]:
-        """Those that gain, best first."""
-        order = np.argsort(-gains, kind="stable")[: np.count_nonzero(gains > 0)]
+    def _best(self, gains: Scores, among: Mask, most_a_site: int) -> NDArray[np.intp]:
+        order = np.flatnonzero(among)[np.argsort(-gains[among], kind="stable")]
         by_site = np.argsort(self._sites[order], kind="stable")
         sites = self._sites[order][by_site]
         ranks = np.arange(len(sites)) - sites.searchsorted(sites)

@@ -1,7 +1,7 @@
 """The default search. It estimates every change, and has the model check the most promising.
 
-Thousands of word swaps call for another method than a few hundred changes of every size. Either
-way, changes that turn out to be needless are taken back at the end.
+Thousands of unguarded swaps call for another method than the few hundred changes that the guard
+allows. Either way, changes that turn out to be needless are taken back at the end.
 """
 
 from core.attacks.search.auditions import Auditions
@@ -13,7 +13,7 @@ from core.attacks.search.swaps import follow_estimates, follow_passages
 def guided_search(state: SearchState, patience: int) -> None:
     if state.screen:
         state.screen.aim(state.goal.label)
-    if any(site.word is None for site in state.sites):
+    if any(site.word is None or site.word.level != "unguarded" for site in state.sites):
         Auditions(state, patience).run()
         prune(state, state.probe)
     elif state.screen:

@@ -17,7 +17,7 @@ _SURELY_NEEDED = 1.5
 # This many failed checks show that the costlier changes are needed too.
 _FAILED_UNDOINGS = 2
 # So few changes are cheap to check, whatever the forecast says.
-_FEW_CHANGES = 4
+_FEW_CHANGES = 8
 
 
 def prune(state: SearchState, forecast: Forecast) -> None:

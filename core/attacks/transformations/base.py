@@ -17,6 +17,7 @@ class Word(NamedTuple):
     number: int
     """Its index among the document's words."""
     substitutes: Callable[[PerturbedText], list[str]]
+    level: Level
 
 
 class Site(NamedTuple):
@@ -77,7 +78,9 @@ class WordSwap(Transformation):
         covered = set(filter(self.covers, set(words)))
         return [
             Site(
-                span, partial(self._swaps, span), Word(index, partial(self.substitutes, word=span))
+                span,
+                partial(self._swaps, span),
+                Word(index, partial(self.substitutes, word=span), self.level),
             )
             for index, span in enumerate(document.words)
             if words[index] in covered

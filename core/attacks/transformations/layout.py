@@ -16,7 +16,7 @@ LEANS = regex.compile(
     r"|The\s+(?:latter|former|said|same|other))\b|\p{Ll}"
 )
 _LEADS = regex.compile(r"\b(?:follow(?:s|ing)|below|thus|(?:summari[sz]ed|stated)\W*$)")
-_NARRATIVE = regex.compile(r"\b(?:is|are|was|were|has|have|had|\p{Ll}{3,}ed)\b.*\.$", regex.DOTALL)
+_NARRATIVE = regex.compile(r"\b(?:is|are|was|were|has|have|had|\p{Ll}{2,}ed)\b.*\.$", regex.DOTALL)
 _SHORTEST_NARRATIVE = 5
 _FULL_STOP = r"""\.["”’')]*$"""
 # The last of these, near the top, ends the caption and the list of counsel.

@@ -3,20 +3,20 @@ from functools import partial
 
 import numpy as np
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 
-from core.attacks.constraints.base import SentenceSimilarity
-from core.attacks.perturbed import Draft
-from core.attacks.search.state import Arena
+from core.attacks.change import Change
+from core.attacks.constraints.similarity import SentenceSimilarity
+from core.attacks.perturbed import PerturbedText
+from core.attacks.recipes import RECIPES, recipe_for
+from core.attacks.search.state import SearchState
 from core.attacks.settings import AttackSettings
+from core.errors import MootcourtError
 from core.progress import Stopped
 from core.text.document import Document
-from core.text.edits import apply_edits
+from core.text.edits import Edit, apply_edits
 from mootcourt.services.attacks import attack
 from mootcourt.services.predictions import predict
 from tests import tiny
-from tests.strategies import awkward_texts
 
 unguarded = partial(AttackSettings, guard=False)
 CASE = Document(f"5. {tiny.text(1, 14)}\r\n\r\n6. {tiny.text(1, 14, seed=1)}")
@@ -49,7 +49,7 @@ def test_guided_leaves_no_needless_edit(model):
 
 def test_the_edit_limit_ends_in_held(linear):
     result = attack(linear, Document(tiny.text(1, 200)), unguarded(max_edits=2))
-    assert (result.status, len(result.edits)) == ("held", 2)
+    assert (result.status, result.reached_limit, len(result.edits)) == ("held", True, 2)
 
 
 @pytest.mark.parametrize("recipe", ["guided", "paper"])
@@ -66,15 +66,17 @@ def test_a_time_limit_and_a_stop_are_out_of_budget(hierarchical):
     assert attack(hierarchical, CASE, unguarded(max_seconds=1e-9)).status == "out_of_budget"
 
     def stop(stage, done, total):
-        if stage == "Trying substitutes":
+        if stage == "Trying changes":
             raise Stopped
 
     assert attack(hierarchical, CASE, unguarded(), progress=stop).status == "out_of_budget"
 
 
 def test_without_patience_a_failing_search_goes_on(hierarchical, monkeypatch):
-    adopt, tries = Arena.adopt_if_better, itertools.count()
-    monkeypatch.setattr(Arena, "adopt_if_better", lambda *given: next(tries) > 3 and adopt(*given))
+    adopt, tries = SearchState.adopt_if_better, itertools.count()
+    monkeypatch.setattr(
+        SearchState, "adopt_if_better", lambda *given: next(tries) > 3 and adopt(*given)
+    )
     document = Document(tiny.text(1, 200))
     impatient, patient = (
         attack(hierarchical, document, unguarded(patience=patience)) for patience in (1, 0)
@@ -109,20 +111,6 @@ def test_edits_are_announced_as_they_are_found(hierarchical):
     assert heard[-1] == (result.edits, result.after)
 
 
-@given(awkward_texts, st.data())
-def test_a_draft_knows_where_its_words_moved(text, data):
-    draft = Draft(Document(f"first {text}"))
-    indexes = st.integers(0, len(draft.document.words) - 1)
-    changes = st.dictionaries(indexes, st.sampled_from(["", "x", "null and void"]), max_size=3)
-    for change in data.draw(st.lists(changes, max_size=3)):
-        expected = apply_edits(draft.text, draft.edits_for(change))
-        draft = draft.changed(change)
-        assert draft.text == expected
-    for index in range(len(draft.document.words)):
-        start, end = draft.span(index)
-        assert draft.text[start:end] == draft.swaps.get(index, draft.original(index))
-
-
 def test_similarity_is_judged_on_a_window_against_the_original():
     seen = []
 
@@ -130,7 +118,39 @@ def test_similarity_is_judged_on_a_window_against_the_original():
         seen.extend(texts)
         return np.array([[0.0, 1.0] if "comet" in text else [1.0, 0.0] for text in texts])
 
-    draft = Draft(Document("a b c guilty d e f"), {2: "C"})
-    constraint = SentenceSimilarity(encode, window=3, threshold=0.5)
-    assert constraint.fitting(draft, 3, ["comet", "culpable"]) == ["culpable"]
+    def swap(start, end, word):
+        return Change((Edit(start, end, word),), "synonym", "unguarded")
+
+    text = PerturbedText(Document("a b c guilty d e f"), (swap(4, 5, "C"),))
+    swaps = [swap(6, 12, "comet"), swap(6, 12, "culpable")]
+    assert SentenceSimilarity(encode, window=3, threshold=0.5).filter(text, swaps) == swaps[1:]
     assert seen == ["c guilty d", "C comet d", "C culpable d"]
+
+
+@pytest.mark.parametrize(
+    ("settings", "level"),
+    [
+        ({}, "immaterial"),
+        ({"changes": "wording"}, "wording"),
+        ({"guard": False}, "unguarded"),
+        ({"recipe": "random"}, "immaterial"),
+        ({"recipe": "textfooler", "guard": True, "changes": "wording"}, "wording"),
+        ({"recipe": "typos", "guard": True}, "unguarded"),
+    ],
+)
+def test_the_level_that_settings_allow(settings, level):
+    assert recipe_for(AttackSettings(**settings)).level == level
+
+
+@pytest.mark.parametrize(
+    ("settings", "cause"),
+    [({"guard": False}, "without the legal guard"), ({"recipe": "strict"}, "only swaps words")],
+)
+def test_a_level_that_cannot_be_kept_is_refused(settings, cause):
+    with pytest.raises(MootcourtError, match=cause):
+        recipe_for(AttackSettings(changes="immaterial", **settings))
+
+
+def test_the_help_names_every_recipe_of_our_own():
+    named = AttackSettings.model_fields["recipe"].description
+    assert all(name in named for name in RECIPES if not name.startswith("textattack"))

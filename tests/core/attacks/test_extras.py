@@ -9,6 +9,7 @@ from benchmarks.peer import greedy_recipe, import_textattack, our_attack, peer_a
 from core.attacks.recipes import Synonyms
 from core.attacks.settings import AttackSettings
 from core.errors import MootcourtError
+from core.text.differences import word_edits
 from core.text.document import Document
 from core.text.edits import Edit, apply_edits
 from mootcourt.services.attacks import attack, available_recipes
@@ -54,13 +55,9 @@ def test_textattack_keeps_to_the_budget(linear):
 
 @given(edited_texts())
 def test_any_edited_text_is_recovered_as_edits(example):
-    from core.attacks.textattack import edits_between
-
     text, edited = example[0], apply_edits(*example)
-    assert apply_edits(text, edits_between(text, edited)) == edited
-    assert edits_between("He was detained in Riga", "He was detained at Riga") == [
-        Edit(16, 18, "at")
-    ]
+    assert apply_edits(text, word_edits(text, edited)) == edited
+    assert word_edits("He was detained in Riga", "He was detained at Riga") == [Edit(16, 18, "at")]
 
 
 def test_the_universal_sentence_encoder_loads_from_a_folder(linear, tmp_path, monkeypatch):

@@ -1,19 +1,19 @@
 import pytest
-from core.attacks.transformations.words import ThesaurusSource
-from mootcourt.services.attack_parts import constraints_for, word_lists_digest
 
 from core.assets import ASSETS
+from core.attacks.change import Change
 from core.attacks.constraints.guard import ProtectedWordGuard
-from core.attacks.perturbed import Draft
-from core.attacks.resources.grammar import takes_an
+from core.attacks.perturbed import PerturbedText
+from core.attacks.recipes import recipe_for
+from core.attacks.resources.grammar import article_for
 from core.attacks.resources.protected import ProtectedWords
 from core.attacks.resources.thesaurus import Thesaurus
 from core.attacks.settings import AttackSettings
 from core.errors import MootcourtError
-from core.progress import ignore_progress
 from core.text.document import Document
-from mootcourt.services.attacks import attack
+from mootcourt.services.attacks import attack, library_for
 from mootcourt.services.samples import sample_cases
+from tests.fakes import FakeClassifier
 
 PROTECTED = ProtectedWords([ASSETS / "legal-terms.txt"])
 THESAURUS = Thesaurus([ASSETS / "thesaurus.txt"])
@@ -52,55 +52,78 @@ def test_protected_classes(text, expected):
     assert editable(text) == expected
 
 
+def swaps(document, word, substitutes):
+    span = next(span for span in document.words if document[span] == word)
+    return [Change((span.to(new),), "synonym", "wording") for new in substitutes]
+
+
 def test_no_substitute_is_protected_or_completes_a_term():
-    draft = Draft(Document("there was a genuine risk"))
-    found = ProtectedWordGuard(PROTECTED).plausible(draft, 3, ["real", "lawful", "Not", "actual"])
-    assert found == ["actual"]
+    document = Document("there was a genuine risk")
+    offered = swaps(document, "genuine", ["real", "lawful", "Not", "actual"])
+    assert ProtectedWordGuard(PROTECTED).filter(PerturbedText(document), offered) == offered[3:]
+
+
+def test_two_changes_do_not_spell_a_term_between_them():
+    document = Document("there was a genuine danger")
+    (first,), second = swaps(document, "genuine", ["real"]), swaps(document, "danger", ["risk"])
+    guard, text = ProtectedWordGuard(PROTECTED), PerturbedText(document)
+    assert (guard.filter(text, second), guard.filter(text.with_changes([first]), second)) == (
+        second,
+        [],
+    )
 
 
 def test_the_thesaurus_keeps_inflection():
-    assert THESAURUS.synonyms("lodges") == {"files", "submits"}
+    assert THESAURUS.synonyms("lodges") == {"files"}
     assert THESAURUS.synonyms("bought") == {"purchased"}
-    assert THESAURUS.synonyms("begun") == {"commenced", "started"}
-    assert THESAURUS.synonyms("started") == {"commenced"}
-    assert THESAURUS.synonyms("doctors") == {"physicians"}
+    assert THESAURUS.synonyms("begun", after="to") == {"started"}
+    assert THESAURUS.synonyms("started", after="to") == set()
+    assert {"doctor": "physician", "doctors": "physicians"} in THESAURUS.terms
 
 
-def test_a_qualified_noun_is_left_alone():
-    source = ThesaurusSource(THESAURUS)
-    assert source.substitutes(Draft(Document("paid the sum")), 2) == ["amount"]
-    assert source.substitutes(Draft(Document("the agreed sum")), 2) == []
-    assert source.substitutes(Draft(Document("his wife bought")), 2) == ["purchased"]
+def test_a_noun_in_a_compound_is_left_alone():
+    assert THESAURUS.synonyms("sum", "the", "of") == {"amount"}
+    assert THESAURUS.synonyms("sum", "agreed", "of") == set()
+    assert THESAURUS.synonyms("clothes", "the", "") == {"clothing"}
+    assert THESAURUS.synonyms("clothes", "the", "shop") == set()
+    assert THESAURUS.synonyms("bought", "wife", "") == {"purchased"}
 
 
 def test_some_swaps_depend_on_the_next_word():
-    assert "ruled" in THESAURUS.synonyms("held", "that")
-    assert THESAURUS.synonyms("held", "in") == set()
+    assert THESAURUS.synonyms("noted", after="that") == {"observed"}
+    assert THESAURUS.synonyms("noted", after="in") == set()
+    assert THESAURUS.synonyms("lodged", after="with") == set()
 
 
 def test_the_thesaurus_has_no_opposite_by_prefix():
     for word in THESAURUS:
-        substitutes = THESAURUS.synonyms(word, "that")
+        substitutes = THESAURUS.synonyms(word) | THESAURUS.synonyms(word, after="that")
         for prefix in ("un", "in", "im", "dis", "non"):
             assert not {prefix + word, word.removeprefix(prefix)} & substitutes, word
 
 
 def test_a_or_an():
     words = ["apartment", "hour", "honest", "unusual", "unimportant", "usual", "union", "flat"]
-    assert [takes_an(word) for word in words] == [True] * 5 + [False] * 3
+    assert list(map(article_for, words)) == ["an"] * 5 + ["a"] * 3
 
 
-def allowed(text, word, substitutes, swaps=None):
-    draft = Draft(Document(text), swaps or {})
-    index = [draft.original(i) for i in range(len(draft.document.words))].index(word)
-    settings = AttackSettings()
-    for constraint in constraints_for(settings.resolve(), settings, ignore_progress):
-        if not constraint.editable(draft.document)[index]:
-            return []
-        substitutes = constraint.fitting(
-            draft, index, constraint.plausible(draft, index, substitutes)
+def library():
+    return library_for(FakeClassifier(0, {}).card)
+
+
+def allowed(text, word, substitutes, beside=None):
+    document, settings = Document(text), AttackSettings()
+    perturbed = PerturbedText(document, tuple(swaps(document, *beside) if beside else ()))
+    changes = swaps(document, word, substitutes)
+    index = document.words.index(changes[0].edits[0].span)
+    for constraint in recipe_for(settings).constraints(library(), settings):
+        changes = (
+            constraint.mask(document)[index]
+            and changes
+            and constraint.prefilter(perturbed, changes)
         )
-    return substitutes
+        changes = changes and constraint.filter(perturbed, changes)
+    return [change.edits[0].replacement for change in changes or []]
 
 
 @pytest.mark.parametrize(
@@ -112,8 +135,9 @@ def allowed(text, word, substitutes, swaps=None):
             "filed file tabled withdrew",
             "filed",
         ),
-        ("He has lived in the flat with his wife since then.", "flat", "apartment", "apartment"),
-        ("He has lived in a flat with his wife since then.", "flat", "apartment", ""),
+        ("He waited there for the entire night with his wife.", "entire", "whole", ""),
+        ("He read the entire book with his wife.", "entire", "whole", "whole"),
+        ("He read an entire book with his wife.", "entire", "whole", ""),
         ("She made no use of the remedy that the law gave her.", "use", "employ", ""),
         ("He suffered, in particular, from a weak heart.", "particular", "specific", ""),
         ("The court found that the income was sufficient.", "sufficient", "insufficient", ""),
@@ -138,18 +162,18 @@ def test_substitutes_in_their_sentence(text, word, substitutes, expected):
 
 def test_neighbouring_words_are_not_both_swapped():
     text = "In May he subsequently lodged an appeal with the court."
-    assert allowed(text, "lodged", ["filed"], {3: "later"}) == []
+    assert allowed(text, "lodged", ["filed"], ("subsequently", ["later"])) == []
 
 
 def test_a_user_can_extend_both_lists(tmp_path, monkeypatch):
     monkeypatch.setenv("MOOTCOURT_HOME", str(tmp_path))
-    text, shipped = "He has lived in the flat with his wife since then.", word_lists_digest()
+    text, shipped = "He has lived in the flat and worked there since then.", library().digest()
     assert allowed(text, "flat", ["house"]) == []
     (tmp_path / "thesaurus.txt").write_text("[noun]\nflat > house\n")
     assert allowed(text, "flat", ["house"]) == ["house"]
     (tmp_path / "legal-terms.txt").write_text("# Mine\r\nOther; The Flat\r\n", "utf-16")
     assert allowed(text, "flat", ["house"]) == []
-    assert word_lists_digest() != shipped
+    assert library().digest() != shipped
     (tmp_path / "thesaurus.txt").write_text("lodge, make\n")
     with pytest.raises(MootcourtError, match=r"Line 1 of .*\[verb\]"):
         allowed(text, "flat", ["house"])
@@ -163,6 +187,7 @@ def test_no_guarded_recipe_touches_a_protected_word(hierarchical, recipe):
     }
     result = attack(hierarchical, document, AttackSettings(recipe=recipe, guard=True, max_edits=5))
     assert result.edits
-    for edit in result.edits:
+    assert "Not guilty. The tenant shall " in result.adversarial_text
+    for edit in (edit for edit in result.edits if edit.kind in ("synonym", "typo")):
         assert (edit.start, edit.end) not in protected
         assert recipe == "typos" or edit.original.lower() in THESAURUS

@@ -2,23 +2,25 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from core.attacks.transformations.words import SuggestionSource
 from hypothesis import given
 from hypothesis import strategies as st
 from transformers import AutoConfig, BertForMaskedLM
 
-from core.attacks.constraints.base import PartOfSpeech
+from core.attacks.change import Change
+from core.attacks.constraints.part_of_speech import PartOfSpeech
 from core.attacks.goal import Goal
-from core.attacks.perturbed import Draft
+from core.attacks.perturbed import PerturbedText
 from core.attacks.recipes import RECIPES, Suggestions
 from core.attacks.resources.language_model import MaskedLanguageModel
 from core.attacks.settings import AttackSettings
+from core.attacks.transformations.suggestions import SuggestionSwap
 from core.attacks.transformations.typos import slips
 from core.datasets.cases import DataNotes
 from core.errors import MootcourtError
 from core.judgment.design import Design
 from core.progress import ignore_progress
 from core.text.document import Document
+from core.text.edits import Edit
 from mootcourt.services import models, shelves, training
 from mootcourt.services.attacks import attack
 from mootcourt.services.datasets import Data
@@ -49,11 +51,9 @@ def test_published_recipes_reach_the_end_of_a_long_case(
 
 def test_the_language_models_window_is_centred_on_the_word():
     asked = []
-    source = SuggestionSource(
-        lambda *q: asked.append(q) or ["w1500", "x"], Suggestions(count=5, hidden=True)
-    )
-    draft = Draft(Document(" ".join(f"w{number}" for number in range(3000))))
-    assert source.substitutes(draft, 1500) == ["x"]
+    swap = SuggestionSwap(lambda *q: asked.append(q) or ["w1500", "x"], 5, hides_the_word=True)
+    document = Document(" ".join(f"w{number}" for number in range(3000)))
+    assert swap.substitutes(PerturbedText(document), document.words[1500]) == ["x"]
     ((before, word, after, _),) = asked
     assert (before.split()[0], word, after.split()[-1]) == ("w1460", None, "w1540")
 
@@ -71,9 +71,10 @@ def test_a2t_keeps_to_its_share_and_needs_gradients(hierarchical, linear):
 
 
 def test_part_of_speech():
-    draft, words = Draft(Document("a decision")), ["verdict", "decide", "decisive"]
-    assert PartOfSpeech(nouns_as_verbs=False).plausible(draft, 1, words) == ["verdict"]
-    assert PartOfSpeech(nouns_as_verbs=True).plausible(draft, 1, words) == ["verdict", "decide"]
+    text, words = PerturbedText(Document("a decision")), ["verdict", "decide", "decisive"]
+    swaps = [Change((Edit(2, 10, word),), "synonym", "unguarded") for word in words]
+    assert PartOfSpeech(nouns_as_verbs=False).prefilter(text, swaps) == swaps[:1]
+    assert PartOfSpeech(nouns_as_verbs=True).prefilter(text, swaps) == swaps[:2]
 
 
 def test_typing_and_scanning_slips():
@@ -110,5 +111,5 @@ def test_an_attack_can_aim_at_one_of_several_labels():
         attack(model, document, AttackSettings(guard=False, target="grave"))
 
 
-def test_a_flip_within_rounding_of_the_boundary_does_not_count():
+def test_a_search_does_not_stop_within_rounding_of_the_boundary():
     assert Goal(0).is_met(np.log([[0.49999, 0.50001], [0.499, 0.501]])).tolist() == [False, True]

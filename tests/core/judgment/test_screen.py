@@ -56,7 +56,7 @@ def test_the_screen_predicts_real_gains_and_records_a_chunk_once(hierarchical):
     real = log_odds(reading.score_edits(edits), 1) - log_odds(reading.scores, 1)
     screen = hierarchical.classifier.screen()
     screen.aim(1)
-    assert screen.keeps_length(reading, words, substitutes).all()
+    assert (screen.lengths(substitutes) == screen.lengths_of(reading, words)).all()
     assert np.corrcoef(screen.gains(reading, words, substitutes), real)[0, 1] > 0.7
     passes = reading.passes
     screen.gains(reading, words, substitutes)
@@ -67,7 +67,34 @@ def test_a_screens_reading_is_exact_and_its_passes_serve_the_estimates(hierarchi
     model, document = hierarchical.classifier, Document(tiny.text(1, 90, seed=77))
     screen = model.screen()
     reading = screen.read(document.text, ignore_progress)
-    screen.salience(reading, document.words)
+    screen.removal_gains(reading, document.words)
     assert reading.passes == len(reading.chunks)
     plain = model.classify([model.network.encoder(reading.chunks)])[0]
     assert reading.scores == pytest.approx(plain, abs=1e-5)
+
+
+def test_a_probe_is_exact_where_no_other_chunk_shifts(hierarchical, flat):
+    document = Document(tiny.text(1, 90))
+    for model, last in [(hierarchical.classifier, "big"), (flat.classifier, "a big court hearing")]:
+        screen, variants = (
+            model.screen(),
+            [[document.words[3].to("big")], [document.words[-2].to(last)]],
+        )
+        reading = screen.read(document.text, ignore_progress)
+        assert screen.probe(reading, variants) == pytest.approx(
+            reading.score_edits(variants), abs=1e-5
+        )
+
+
+def test_taking_a_word_out_and_putting_one_in_are_estimated_apart(hierarchical):
+    document, screen = (
+        Document(tiny.text(1, 15) + " " + tiny.text(0, 15)),
+        hierarchical.classifier.screen(),
+    )
+    screen.aim(1)
+    reading = screen.read(document.text, ignore_progress)
+    removal = screen.removal_gains(reading, document.words)
+    by_cue = [removal[[document[w] in cues for w in document.words]].mean() for cues in tiny.CUES]
+    assert by_cue[1] < by_cue[0]
+    calm, grave = (screen.unit_gains(reading, cues).mean() for cues in tiny.CUES)
+    assert calm < grave

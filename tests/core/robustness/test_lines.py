@@ -7,6 +7,7 @@ from core.judgment.metrics import measure
 from core.robustness.lines import Answers, Exam, lines_for
 from core.robustness.report import MAJORITY, Report
 from core.robustness.settings import ReportSettings
+from core.robustness.worst_case import WorstCase
 from mootcourt.services import reports, robustness_tables
 
 
@@ -40,10 +41,13 @@ def hardened_report(data="ECHR"):
         clean=np.array([0, 0, 1, 1, 1]),
         counterpart="H-BERT",
         method="adversarial",
-        fresh=np.array([0, 1, 1, 0]),
-        edits=np.array([3, 2, 0, 1]),
+        attacked={
+            "unguarded": WorstCase(
+                np.array([0, 1, 1, 0]), np.array([0, 2, 0, 1]), np.array([True])
+            ),
+            "wording": WorstCase(np.array([0, 0, 1, 1]), np.zeros(4, int)),
+        },
         replayed=truth[:4],
-        black_box=np.array([True]),
     )
     lines = list(lines_for(exam(truth, data), [run, run], 3))
     return Report(mootcourt="0", settings=ReportSettings(max_edits=3), lines=lines)
@@ -63,8 +67,15 @@ def test_the_fresh_attack_is_the_headline_and_nothing_flatters():
         "SCOTUS": "not run (paper: 0.615)",
         "ILDC": "not run (paper: 0.583)",
     }
-    hidden, floor = robustness_tables.cautions(report)
-    assert ("flipped 2 of 2" in hidden, "commonest answer" in floor) == (True, True)
+    (floor,) = robustness_tables.cautions(report)
+    assert floor.endswith("as accurate (0.750) under wording and unguarded synonyms.")
+    assert line.black_box.flipped == 2
+    overview = robustness_tables.overview_rows(report)[0]
+    assert [overview[name] for name in ("Wording", "Immaterial changes", "Unguarded synonyms")] == [
+        "75% of 4 (balanced 83%)",
+        "not run",
+        "25% of 4 (balanced 17%)",
+    ]
 
 
 def test_a_name_stays_text_in_every_export():
