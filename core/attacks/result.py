@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from typing import Annotated, Any, Literal
 
-from pydantic import BaseModel, BeforeValidator, model_validator
+from pydantic import BaseModel, BeforeValidator, computed_field, model_validator
 
 from core.attacks.change import Change, Kind, swap_of
 from core.attacks.levels import LEVELS, Level
@@ -140,6 +140,7 @@ class AttackResult(BaseModel, frozen=True):
     def changes(self) -> list[ReportedChange]:
         return changes_in(self.edits)
 
+    @computed_field  # type: ignore[prop-decorator]
     @property
     def level(self) -> Level:
         """The furthest that any of its changes went."""

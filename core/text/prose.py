@@ -12,8 +12,9 @@ _LEAD_IN = regex.compile(
     (?: (?: \d{1,4} (?:\.\d+)* \. | [(\[] \w{1,4} [)\]] | \p{Lu}\.(?=\s*\n) | [IVX]+\. ) \s++ )*""",
     regex.VERBOSE,
 )
+# A scanner reads the initial O as a nought.
 _AFTER_AN_ABBREVIATION = regex.compile(
-    r"""(?<= (?<![\p{L}\d’']) (?: \p{L} | \p{Lu}\p{Ll} | Mrs|Smt|Prof|Addl|Ltd|Inc|Corp|App
+    r"""(?<= (?<![\p{L}\d’']) (?: [\p{L}0] | \p{Lu}\p{Ll} | Mrs|Smt|Prof|Addl|Ltd|Inc|Corp|App
         | Stat|Supp|Capt|Col|Mst|Messrs|and|or|of|the|by
         | (?i:nos?|sec|art|cl|ss|vs|pp|para|viz|etc) ) \. )""",
     regex.VERBOSE,

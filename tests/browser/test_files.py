@@ -41,7 +41,8 @@ def test_from_files_to_an_audited_data_set(admin):
         for number in range(120):
             outcome = ["Lost", "Won", "Lost", "*Partly*"][number % 4]
             verdict = ["The appeal is dismissed.", "The appeal is allowed."][number % 2]
-            archive.writestr(f"{number}.txt", f"{tiny.text(0, 60, number)} {verdict}")
+            story = f"Counsel for Mr Ash was present. {tiny.text(0, 60, number).capitalize()}"
+            archive.writestr(f"{number}.txt", f"{story} {verdict}")
             sheet.append(f"{number}.txt,{outcome}")
     go_to(page, "Data sets")
     if (
@@ -62,6 +63,11 @@ def test_from_files_to_an_audited_data_set(admin):
     expect(page.get_by_text("The closing words alone predict the label")).to_be_visible()
     page.get_by_role("tab", name="Left out").click()
     assert "No document has this name" in download(page, "Download the list")
+    page.get_by_role("tab", name="Recurring sentences").click()
+    page.get_by_text("Counsel for [name] was present.").click()
+    expect(page.get_by_text("Not saved yet.")).to_be_visible()
+    page.get_by_role("button", name="Save the sentences").click()
+    expect(page.get_by_text("These ticks are saved.")).to_be_visible()
     page.get_by_role("tab", name="Text rule").click()
     page.get_by_label("Drop sentences with the phrase").fill("the appeal is")
     page.get_by_role("button", name="Preview").click()

@@ -4,7 +4,7 @@ import re
 
 from playwright.sync_api import expect
 
-from benchmarks.browser import choose, go_to, running_server
+from benchmarks.browser import choose, go_to, running_server, settle
 from tests import tiny
 from tests.browser.actions import download, paste, upload
 from tests.stores import SWAPS, attack, results_file
@@ -77,6 +77,7 @@ def test_from_the_first_admin_to_exported_ratings(browser, own_home, tmp_path, n
         expect(annotator.get_by_text("the last item was a fair rewording")).to_be_visible()
         answer(annotator, "2 y d Enter", 2)
         answer(annotator, "4 n s Enter", 3)
+        answer(annotator, "5 y s Enter", 4)
         annotator.reload()
         expect(annotator.locator(".mc-passage").first).to_contain_text("*award* of <b>$500</b>")
         assert not re.search("hidden-model|guided|grave", annotator.content())
@@ -86,8 +87,8 @@ def test_from_the_first_admin_to_exported_ratings(browser, own_home, tmp_path, n
         expect(annotator.get_by_role("dialog")).to_be_hidden()
         press(annotator, "5 y s Enter")
         expect(annotator.get_by_text("there are more changes to see")).to_be_visible()
-        answer(annotator, "Enter", 4)
-        answer(annotator, "5 y s ArrowRight Enter", 5)
+        answer(annotator, "Enter", 5)
+        answer(annotator, "5 y s ArrowRight Enter", 6)
         expect(annotator.get_by_text("nothing more for you")).to_be_visible()
 
         press(annotator, "b")
@@ -115,7 +116,7 @@ def test_from_the_first_admin_to_exported_ratings(browser, own_home, tmp_path, n
         admin.get_by_role("tab", name="Export").click()
         rows = list(csv.DictReader(io.StringIO(download(admin, "ratings.csv"))))
         assert (len(rows), rows[-1]["comment"], rows[-1]["flagged"]) == (
-            6,
+            7,
             "'=odd, 5 keys",
             "late → tardy",
         )
@@ -137,8 +138,8 @@ def test_an_attack_on_the_page_becomes_a_study_without_a_rate(admin, linear):
     expect(admin.locator(".mc-answer")).to_have_count(2)
     go_to(admin, "Attack")
     choose(admin, "Model", "tiny-linear")
-    admin.get_by_text("Off", exact=True).click()
-    expect(admin.get_by_text("guided, guard off")).to_be_visible()
+    admin.get_by_text("Any word, without the legal guard").click()
+    settle(admin)
     admin.get_by_role("button", name="Attack", exact=True).click()
     admin.get_by_role("button", name="Keep for a study").click()
     expect(admin.get_by_text("make the study under Studies")).to_be_visible()

@@ -110,7 +110,7 @@ def test_recipes_are_compared_a_limit_is_named_and_the_guard_returns_for_the_nex
     page.get_by_text("Any word, without the legal guard").click()
     page.get_by_role("button", name="Recipes and limits").click()
     choose(page, "Recipes", "typos")
-    page.get_by_label("Most changes").first.fill("1")
+    page.get_by_role("spinbutton", name="Most changes").fill("1")
     page.keyboard.press("Enter")
     page.get_by_role("heading", level=1).click()
     settle(page)

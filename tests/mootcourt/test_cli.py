@@ -47,6 +47,11 @@ def test_an_attacks_output_flips_again_through_predict(run, case, tmp_path):
     assert run("predict", tmp_path / "again.txt", "--model", "tiny").out.startswith("again: calm (")
 
 
+def test_a_level_needs_the_guard(run, case):
+    refused = run("attack", case, "--model", "tiny", "--no-guard", "--changes", "wording")
+    assert (refused.code, "without the legal guard" in refused.err) == (1, True)
+
+
 def test_plain_output(run, case):
     assert "flipped. " in run("attack", case, "--model", "tiny", "--no-guard", "--trace").out
     assert "by deletion" in run("explain", case, "--model", "tiny-linear").out

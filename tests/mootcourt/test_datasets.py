@@ -147,6 +147,37 @@ def test_a_rule_goes_from_the_data_set_to_the_card_and_to_predictions(run, tmp_p
     assert "ruled" not in run("data", "list").out
 
 
+def test_a_ticked_sentence_goes_from_the_audit_to_the_models_and_their_attacks(run, tmp_path):
+    formula, clerks = "The hearing was recorded by [name].", ["Ms Ash", "Mr J. Elm", "Dr Oak"]
+    with (tmp_path / "cases.csv").open("w", newline="") as file:
+        rows = [
+            (f"The hearing was recorded by {clerks[n % 3]}. " * (n % 2) + story, n % 2)
+            for n, story in enumerate(tiny.sentence(0, seed) for seed in range(120))
+        ]
+        csv.writer(file).writerows([("text", "label"), *rows])
+    run("data", "import", "formulas", tmp_path / "cases.csv")
+    (listed,) = run("data", "audit", "formulas", "--json").rows[0]["sentences"]
+    assert (listed["words"], listed["share_by_label"]) == (formula, {"0": 0, "1": 1})
+
+    run("train", "classifier", "formulas", "--name", "formulas", "--architecture", "linear")
+    (tmp_path / "case.txt").write_text(rows[1][0])
+
+    def attacked(*options):
+        found = run("attack", tmp_path / "case.txt", "--model", "formulas", "--json", *options)
+        return found.rows[0]
+
+    assert attacked()["status"] == "held"
+    assert "three words" in run("data", "sentences", "formulas", "--tick", "By Ms Ash.").err
+    ticked = run("data", "sentences", "formulas", "--tick", "The hearing was recorded by Ms Ash")
+    assert ticked.out.strip() == formula
+    flipped = attacked()
+    assert (flipped["status"], flipped["level"]) == ("flipped", "immaterial")
+    assert flipped["adversarial_text"] == tiny.sentence(0, 1)
+    assert attacked("--changes", "wording")["status"] == "held"
+    run("data", "sentences", "formulas", "--untick", formula)
+    assert models.find_card("formulas").data.stock_sentences == ()
+
+
 def test_one_case_gets_one_prediction_in_every_format(run, tmp_path):
     (tmp_path / "facts.txt").write_text(documents.FACTS, encoding="utf-8")
     for suffix, write in documents.WRITERS.items():

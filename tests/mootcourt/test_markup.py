@@ -3,9 +3,12 @@ from html.parser import HTMLParser
 import numpy as np
 from hypothesis import given, settings
 
+from core.attacks.change import Change
+from core.attacks.result import changes_in, reported
 from core.attacks.settings import AttackSettings
 from core.explain.importance import Importance
 from core.text.document import Document
+from core.text.edits import Edit
 from mootcourt.services import markup, wording
 from mootcourt.services.attacks import attack
 from tests import tiny
@@ -56,3 +59,12 @@ def test_the_report_is_self_contained_and_literal(hierarchical):
 def test_rounding_shows_neither_certainty_nor_a_false_tie():
     shown = [wording.percent(p) for p in (0.99999, 1e-9, 0.5003, 0.842)]
     assert shown == ["over 99.9%", "under 0.1%", "50.03%", "84.2%"]
+
+
+def test_a_passage_strikes_out_its_own_change_and_shows_its_neighbours_as_made():
+    text = "He <b>lodged</b> it prior to May."
+    swaps = [Edit(6, 12, "filed"), Edit(20, 28, "before")]
+    edits = reported(text, [Change((edit,), "phrase", "wording") for edit in swaps])
+    page = Page(markup.passage(text, changes_in(edits)[1], edits))
+    assert "".join(page.text.split()) == "He<b>filed</b>itpriortobeforeMay."
+    assert (page.tags.count("del"), page.tags.count("ins"), "b" in page.tags) == (1, 1, False)

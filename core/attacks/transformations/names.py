@@ -21,8 +21,8 @@ _PUBLIC = regex.compile(
     r"""\b(?: judge|justice|magistrate|president|minist\w+|secretary|agents?|representative
         |prosecutor|governor|mayor|senator|congress\w*|parliament\w*|deputy|politician|commissioner
         |attorney\ general|solicitor\ general|ambassador|director|chair\w*|leader
-        |ltd|inc|messrs|(?-i:MP|v|vs|J) )\b
-        | &""",
+        |ltd|inc|messrs|in\ re|ex\ parte|(?-i:MP|v|vs|J|Trial\ of|Case) )\b
+        | & | [(\[]\d{4}[)\]]""",
     regex.VERBOSE | regex.IGNORECASE,
 )
 _NEAR = 90

@@ -136,6 +136,7 @@ def test_a_stock_sentence_is_dropped_with_its_space_and_number(text, expected):
         " He was represented before the Court of Appeal by counsel.",
         f"{LAWYER} In 2010 Mr Okrend was disbarred.",
         " The Nordavian Government (“the Government”) were represented by their Agent, Ms A. Berg.",
+        " A. Rao and 0. P. Sen, for the respondent.",
         " The facts, which are disputed, may be summarised as follows.",
     ],
 )
@@ -165,6 +166,7 @@ def test_a_private_name_is_replaced_throughout():
         "Mr Hill lived in Hill Street.",
         "Mr Rao lost, as in Rao v. Delta.",
         "Mr Varnhold was refused a change of surname.",
+        "As in the Trial of Charles Varnhold (1685), where Mr Varnhold was heard.",
     ],
 )
 def test_a_name_that_may_matter_stays(text):

@@ -111,6 +111,7 @@ def test_what_is_left_alone(kind, text):
         ("The court found that the sale was void.", "found"),
         ("The parties stipulated that he was disabled.", "stipulated"),
         ("He returned the purchased goods to the shop.", "purchased"),
+        ("It was urgent, but with respect to the learned Judge we disagree.", "with respect"),
     ],
 )
 def test_a_word_with_a_sense_or_a_complement_of_its_own_stays(text, word):
