@@ -26,6 +26,7 @@ _SET_WORDING = regex.compile(
       [“„«] (?: [^“”«»] | (?<=\n\s*)“ | “[^“”]*+” ){{0,{_LONGEST_QUOTATION}}}+ [”»]
     | [“„«] [^\n]*+
     | (?<![\p{{L}}\d]) " (?=\S) (?: [^"] | (?<=\n\s*)" ){{0,{_LONGEST_QUOTATION}}}+ "
+    | (?<!\S) " \s [^"]{{0,{_LONGEST_QUOTATION}}}+ (?<=\S) "
     | (?<![\p{{L}}\d]) [‘'`] (?=\S) .{{1,1000}}? [’'] (?![\p{{L}}\d])
     | \( \s* (?:[Ss]ee|[Cc]f|[Cc]ompare)\b (?: [^()] | \([^()]*+\) ){{0,1000}}+ \)
     | \b (?: charged \s+ with | (?:accused|convicted|guilty|offen[cs]e|suspected|suspicion) \s+ of )

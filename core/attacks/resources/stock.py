@@ -14,6 +14,7 @@ class Topic(BaseModel, frozen=True, extra="forbid"):
     about: str
     place: Literal["opening", "before the facts", "closing"]
     unless: str
+    nameless_if: str = "(?!)"
     add: tuple[str, ...] = ()
     drop: tuple[str, ...] = ()
     move: tuple[str, ...] = ()

@@ -27,6 +27,8 @@ _CAPTION = regex.compile(
     regex.MULTILINE | regex.REVERSE,
 )
 _LONGEST_CAPTION = 3000
+# A line with only a name on it belongs to the next, in which a scanner took a comma for a stop.
+_STRAY_NAME = regex.compile(r"(?:\A|\n)(?:\S+ +){0,2}\p{Lu}\. *\p{Lu}\p{Ll}+\.$")
 _INTRODUCES_A_PARTY = regex.compile(r"\b(?:born|lives?|nationals?)\b")
 _OPENING_SENTENCES = 8
 
@@ -98,6 +100,8 @@ class Layout(MarkedProse):
         is_last = index + 1 == len(self.sentences)
         leaning = None if is_last else LEANS.match(self.words_of(index + 1))
         if (leaning and not words.startswith(f"{leaning[0]} ")) or len(self.sentences) == 1:
+            return
+        if index and _STRAY_NAME.search(self.words_of(index - 1)):
             return
         previous = self.sentences[index - 1].end
         if index and lead_in == start and (is_last or not self.break_after(index - 1)):

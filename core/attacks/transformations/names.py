@@ -43,8 +43,8 @@ class NameReplacement(Transformation):
         given = {name for names, _ in people for name in names.split()}
         unused = [surname for surname in _SURNAMES if surname not in text]
         for surname in dict.fromkeys(surname for _, surname in people):
-            # Relatives' forms of the name, such as "Korolkova", would be left behind.
-            stem = regex.escape(surname[: max(3, len(surname) - 2)])
+            # Relatives' forms of the name, such as "Korolkova", or other spellings would stay.
+            stem = regex.escape(surname[: min(max(3, len(surname) - 2), 5)])
             mentions = list(
                 regex.finditer(rf"(?i)(?<![\p{{L}}\p{{M}}]){stem}[\p{{L}}\p{{M}}]*+", text)
             )

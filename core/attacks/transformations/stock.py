@@ -15,7 +15,7 @@ from core.attacks.resources.wordlists import function_words
 from core.attacks.transformations.base import Transformation
 from core.attacks.transformations.layout import LEANS, Layout
 from core.text.document import Document
-from core.text.masking import NAME, NUMBER, masked
+from core.text.masking import NAME, NUMBER, masked, names_in
 
 _AGREEING = regex.compile(r"\(([^()/]*)/([^()/]*)\)")
 # A sentence with this share of a stock sentence's words may say the same, or the opposite.
@@ -35,8 +35,11 @@ class StockSentenceChange(Transformation):
         style = self.stock.style_of(whole)
         number = 2 if regex.search(style.several, whole) else 1
         for topic in style.topics:
-            if not regex.search(topic.unless, whole, regex.IGNORECASE):
-                for sentence in topic.add:
+            if regex.search(topic.unless, whole, regex.IGNORECASE):
+                continue
+            may_name = not regex.search(topic.nameless_if, whole, regex.IGNORECASE)
+            for sentence in topic.add:
+                if may_name or not names_in(sentence):
                     agreeing = _AGREEING.sub(rf"\{number}", sentence)
                     yield from layout.additions(agreeing, topic.place, topic.about)
         for topic in (topic for style in self.stock.styles for topic in style.topics):

@@ -74,6 +74,12 @@ def test_nothing_is_added_that_the_case_says_or_contradicts(said):
     assert not [s for s in added_to(BORN + said + STORY) if "applicant" in s]
 
 
+def test_no_name_is_made_up_for_a_representative_whom_the_case_mentions():
+    added = added_to(f"{BORN}{STORY} The applicant’s representative signed his letter.")
+    assert "The applicant was represented before the Court by a lawyer." in added
+    assert not [sentence for sentence in added if "practising in" in sentence]
+
+
 def test_nor_if_it_stands_in_a_part_of_the_judgment_that_the_model_is_not_given():
     text = f"1. It began in 2012.{LAWYER}\n\nTHE FACTS\n\n{BORN}{STORY}\n\nTHE LAW\n\nIt is so."
     (case,) = select([Case("", text)], TextRule())
@@ -137,6 +143,7 @@ def test_a_stock_sentence_is_dropped_with_its_space_and_number(text, expected):
         f"{LAWYER} In 2010 Mr Okrend was disbarred.",
         " The Nordavian Government (“the Government”) were represented by their Agent, Ms A. Berg.",
         " A. Rao and 0. P. Sen, for the respondent.",
+        "\nS. C. Rao.\nB. Sen and P. Das for the respondent.",
         " The facts, which are disputed, may be summarised as follows.",
     ],
 )
@@ -163,6 +170,7 @@ def test_a_private_name_is_replaced_throughout():
         "The Minister, Mr Varnhold, refused.",
         "Mr Varnhold wrote that “Varnhold is innocent”.",
         "Mr Korolkov lived with Mrs Korolkova.",
+        "Shri Prithviraj appeared, with Prithvi Raj on the list.",
         "Mr Hill lived in Hill Street.",
         "Mr Rao lost, as in Rao v. Delta.",
         "Mr Varnhold was refused a change of surname.",

@@ -112,6 +112,9 @@ def test_what_is_left_alone(kind, text):
         ("The parties stipulated that he was disabled.", "stipulated"),
         ("He returned the purchased goods to the shop.", "purchased"),
         ("It was urgent, but with respect to the learned Judge we disagree.", "with respect"),
+        ("He relied on Ash v. Elm, 61 F.3d 911 (CA9, July 21, 1995), and lost.", "July 21, 1995"),
+        ("The land passed under the Act of March 3, 1875.", "March 3, 1875"),
+        ('We said: " A rule can be characterized as vital," and so on.', "characterized"),
     ],
 )
 def test_a_word_with_a_sense_or_a_complement_of_its_own_stays(text, word):
