@@ -75,7 +75,7 @@ def test_nothing_is_added_that_the_case_says_or_contradicts(said):
 
 
 def test_no_name_is_made_up_for_a_representative_whom_the_case_mentions():
-    added = added_to(f"{BORN}{STORY} The applicant’s representative signed his letter.")
+    added = added_to(f"{BORN}{STORY * 9} The applicant’s representative signed his letter.")
     assert "The applicant was represented before the Court by a lawyer." in added
     assert not [sentence for sentence in added if "practising in" in sentence]
 
