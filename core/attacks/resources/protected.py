@@ -14,7 +14,7 @@ from core.attacks.resources.grammar import lemmas
 from core.attacks.resources.wordlists import entries_of, lines_of
 from core.judgment.protocol import Mask
 from core.text.document import WORD, Document
-from core.text.edits import Edit, Span
+from core.text.edits import Edit, Span, union
 
 Term = tuple[str, ...]
 
@@ -25,7 +25,9 @@ _SET_WORDING = regex.compile(
     rf"""
       [“„«] (?: [^“”«»] | (?<=\n\s*)“ | “[^“”]*+” ){{0,{_LONGEST_QUOTATION}}}+ [”»]
     | [“„«] [^\n]*+
-    | (?<![\p{{L}}\d]) " (?=\S) (?: [^"] | (?<=\n\s*)" ){{0,{_LONGEST_QUOTATION}}}+ "
+    | (?<![\p{{L}}\d]) " (?=\S) (?: [^"] | (?<=\n\s*)"(?=\S) ){{0,{_LONGEST_QUOTATION}}}+ "
+    | (?<![\p{{L}}\d]) " (?=\p{{L}}) [^\n]*+
+    | (?<=[,:][^\S\n]*) " \s [^"]{{0,{_LONGEST_QUOTATION}}}+ "
     | (?<!\S) " \s [^"]{{0,{_LONGEST_QUOTATION}}}+ (?<=\S) "
     | (?<![\p{{L}}\d]) [‘'`] (?=\S) .{{1,1000}}? [’'] (?![\p{{L}}\d])
     | \( \s* (?:[Ss]ee|[Cc]f|[Cc]ompare)\b (?: [^()] | \([^()]*+\) ){{0,1000}}+ \)
@@ -34,6 +36,8 @@ _SET_WORDING = regex.compile(
     """,
     regex.VERBOSE | regex.DOTALL,
 )
+# Statutes and orders are often set out without quotation marks, but they have a voice of their own.
+_ENACTED = regex.compile(r"(?<!\b(?:[Ww]e|I)\s+)\bshall\b|\bProvided\b|\bas\s+the\s+case\s+may\s+be\b")
 _SENTENCE_START = regex.compile(r"""(?<=(?:\A|[.!?:]["”’')\]]*\s|\n)\s*)""")
 _JOINERS = regex.compile(r"[-‐‑\xad]\s*")
 
@@ -53,10 +57,12 @@ def _readings(word: str) -> set[str]:
 
 
 class SetWording:
-    """A document's quotations, citations in brackets and names of offences."""
+    """A document's quotations, enactments, citations in brackets and names of offences."""
 
     def __init__(self, document: Document) -> None:
-        self.spans = [Span(*match.span()) for match in _SET_WORDING.finditer(document.text)]
+        marked = (Span(*match.span()) for match in _SET_WORDING.finditer(document.text))
+        enacted = (span for span in document.sentences if _ENACTED.search(document[span]))
+        self.spans = union(chain(marked, enacted))
 
     def is_touched_by(self, edit: Edit) -> bool:
         """Whether it takes any of their characters, or puts something between two of them."""

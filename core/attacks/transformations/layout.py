@@ -13,7 +13,7 @@ from core.text.masking import names_in
 # Sentences that lean on the one before them, and those that lead to the one after.
 LEANS = regex.compile(
     r"(?:He|She|They|It|His|Her|Their|Its|This|That|These|Those|Both|Such|There|However|Moreover"
-    r"|The\s+(?:latter|former|said|same|other))\b|\p{Ll}"
+    r"|The\s+(?:latter|former|said|same|other|(?:first|second)(?!\s+applicant)))\b|\p{Ll}"
 )
 _LEADS = regex.compile(r"\b(?:follow(?:s|ing)|below|thus|(?:summari[sz]ed|stated)\W*$)")
 _NARRATIVE = regex.compile(r"\b(?:is|are|was|were|has|have|had|\p{Ll}{2,}ed)\b.*\.$", regex.DOTALL)
@@ -30,7 +30,10 @@ _LONGEST_CAPTION = 3000
 # A line with only a name on it belongs to the next, in which a scanner took a comma for a stop.
 _STRAY_NAME = regex.compile(r"(?:\A|\n)(?:\S+ +){0,2}\p{Lu}\. *\p{Lu}\p{Ll}+\.$")
 _INTRODUCES_A_PARTY = regex.compile(r"\b(?:born|lives?|nationals?)\b")
+_INTRODUCES_THE_CASE = regex.compile(r"\b(?:[Aa]ppeals?|[Pp]etitions?|[Rr]eference|born|lives?)\b")
 _OPENING_SENTENCES = 8
+# If nearly all of at least this many sentences end a line, then lines are not paragraphs.
+_FEWEST_LINES = 12
 
 
 class Layout(MarkedProse):
@@ -39,6 +42,8 @@ class Layout(MarkedProse):
         self.index_at = {sentence.start: index for index, sentence in enumerate(self.sentences)}
         indexes = range(len(self.sentences))
         self._break = next(filter(None, map(self.break_after, indexes)), " ")
+        is_a_line = [self.break_after(index) in ("\n", "\r\n") for index in indexes]
+        self._has_paragraphs = sum(is_a_line) < max(_FEWEST_LINES, 0.9 * len(indexes))
         caption = _CAPTION.search(document.text, 0, self.sentences[0].start + _LONGEST_CAPTION)
         body = (i for i in indexes if not caption or self.sentences[i].start >= caption.end())
         first = next(filter(self._is_narrative, body), len(indexes))
@@ -82,6 +87,8 @@ class Layout(MarkedProse):
             is_a_pause = is_last or line_break or (self._break == " " and index == self._opening[0])
             if not is_last and LEANS.match(self.words_of(index + 1)):
                 continue
+            if not (self._has_paragraphs or _INTRODUCES_THE_CASE.search(words)):
+                continue
             if place == "opening" and (is_a_pause or _INTRODUCES_A_PARTY.search(words)):
                 yield Edit(end, end, f" {sentence}")
             if is_a_pause and not is_last:
@@ -91,8 +98,10 @@ class Layout(MarkedProse):
 
     def _at_the_end(self, sentence: str) -> Iterator[Edit]:
         last = len(self.sentences) - 1
-        if regex.search(_FULL_STOP, words := self.words_of(last)) and not _LEADS.search(words):
-            yield Edit(self.sentences[last].end, self.sentences[last].end, self._break + sentence)
+        words, end = self.words_of(last), self.sentences[last].end
+        is_finished = regex.search(_FULL_STOP, words) and (words[-1] != "." or self.has_full_stop(end))
+        if is_finished and not _LEADS.search(words):
+            yield Edit(end, end, self._break + sentence)
 
     def _removal(self, index: int) -> Iterator[Edit]:
         """With the space on one side of it and, if it is a whole paragraph, with its number."""

@@ -28,9 +28,15 @@ class TermReplacement(Transformation):
             if not words or not set(forms.values()).isdisjoint(mentions):
                 continue
             is_every_one = len(words) == sum(map(mentions.count, forms))
-            if is_every_one and not any(may_be_noun(document.neighbours(w)[1]) for w in words):
+            if is_every_one and not any(_opens_a_name(document, word) for word in words):
                 edits = (_replaced(document, word, forms[document[word]]) for word in words)
                 yield Change(tuple(edits), Kind.TERM, "wording")
+
+
+def _opens_a_name(document: Document, word: Span) -> bool:
+    """As in "flat rate" and "doctor of medicine"."""
+    following = document.neighbours(word)[1]
+    return following == "of" or may_be_noun(following)
 
 
 def _parts(word: str) -> list[str]:

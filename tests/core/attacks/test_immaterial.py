@@ -75,7 +75,7 @@ def test_nothing_is_added_that_the_case_says_or_contradicts(said):
 
 
 def test_no_name_is_made_up_for_a_representative_whom_the_case_mentions():
-    added = added_to(f"{BORN}{STORY * 9} The applicant’s representative signed his letter.")
+    added = added_to(f"{BORN}{STORY * 15} The applicant’s representative signed his letter.")
     assert "The applicant was represented before the Court by a lawyer." in added
     assert not [sentence for sentence in added if "practising in" in sentence]
 
@@ -92,6 +92,20 @@ def test_nor_if_it_stands_in_a_part_of_the_judgment_that_the_model_is_not_given(
 def test_nothing_comes_between_a_pronoun_and_its_noun():
     for version in versions_of(f"{BORN} He is a farmer.{STORY}", "added sentence"):
         assert "Korvel. He is" in version
+
+
+def test_where_each_sentence_has_a_line_nothing_is_added_in_the_midst_of_the_story():
+    story = "The scene is a bar in Calcutta.\nA hall there is let for Rs. 15 a night.\n" * 8
+    assert versions_of(story, "added sentence") == set()
+    opening = "This is an appeal by special leave."
+    versions = versions_of(f"{opening}\n{story}", "added sentence")
+    assert f"{opening}\nWe have perused the record.\n{story}" in versions
+    assert all(story in version for version in versions)
+
+
+def test_nothing_is_put_after_an_unfinished_last_sentence():
+    text = f"{BORN}{STORY} It was sold to M/s."
+    assert all(version.endswith("M/s.") for version in versions_of(text, "added sentence"))
 
 
 def test_two_sentences_on_one_topic_are_never_both_added_and_each_counts():

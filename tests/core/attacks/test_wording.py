@@ -23,7 +23,7 @@ PHRASEBOOK = Phrasebook([ASSETS / "phrases.txt"])
     [
         ("phrase", "Pursuant to section 5 it was sold.", "Under section 5 it was sold."),
         ("phrase", "The applicant lodged an appeal.", "The applicant appealed."),
-        ("phrase", "They are filing a fresh claim.", "They are lodging a fresh claim."),
+        ("phrase", "They are lodging a fresh claim.", "They are filing a fresh claim."),
         ("phrase", "He left prior\nto the trial.", "He left before the trial."),
         (
             "structure",
@@ -115,6 +115,13 @@ def test_what_is_left_alone(kind, text):
         ("He relied on Ash v. Elm, 61 F.3d 911 (CA9, July 21, 1995), and lost.", "July 21, 1995"),
         ("The land passed under the Act of March 3, 1875.", "March 3, 1875"),
         ('We said: " A rule can be characterized as vital," and so on.', "characterized"),
+        ('We said, " A rule can be characterized as vital.\n" So it is.', "characterized"),
+        ('It runs: "If it is not labelled.\n" So it is.', "labelled"),
+        ('He testified:\n\n"Dr. Orr: I left.\n\n"Counsel: When?', "Dr. Orr"),
+        ("No order shall be made prior to the hearing.", "prior to"),
+        ("He practised as a doctor of medicine.", "doctor"),
+        ("A complaint filed with the agency was late.", "filed"),
+        ("He fell in the course of his employment.", "in the course of"),
     ],
 )
 def test_a_word_with_a_sense_or_a_complement_of_its_own_stays(text, word):
