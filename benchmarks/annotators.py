@@ -32,7 +32,7 @@ def made_up_study(name: str, examples: int, annotators: int = 3) -> int:
     stratum = Stratum(model="none", recipe="none", attacked=examples, flipped=examples)
     pool = Pool(Origin(sources=("a load test",), strata=(stratum,)), [[example] * examples])
     settings = StudySettings(examples=examples, annotators=annotators, known_items=())
-    return studies.create(COMMAND_LINE, name, pool, settings)
+    return studies.create(COMMAND_LINE, name, pool, settings, is_for_everyone=True)
 
 
 def add_annotators(count: int) -> list[int]:

@@ -24,7 +24,7 @@ class Versioned(BaseModel, frozen=True):
                 if name.endswith("_version") and fields[name] > field.default:
                     raise MootcourtError(f"{owner} needs a newer mootcourt.")
             return cls.model_validate(fields)
-        except (OSError, ValueError, KeyError, TypeError) as error:
+        except (OSError, ValueError, KeyError, TypeError, RecursionError) as error:
             raise MootcourtError(f"{owner} has no readable {file.name}.") from error
 
     def write(self, file: Path) -> None:

@@ -48,6 +48,11 @@ def release(session: Session, assignment: Assignment, state: str) -> None:
     change_places(session, [assignment.item_id], +1)
 
 
+def release_held(session: Session, study_id: int, user_id: int) -> None:
+    for assignment in session.scalars(of_annotator(study_id, user_id, "held")).all():
+        release(session, assignment, "lapsed")
+
+
 def release_abandoned(session: Session, study_id: int, served_before: float) -> None:
     held = select(Assignment).filter_by(study_id=study_id, state="held")
     for assignment in session.scalars(held.where(Assignment.served_at < served_before)).all():

@@ -3,7 +3,7 @@
 import time
 from typing import Any, ClassVar
 
-from sqlalchemy import JSON, Double, ForeignKey, Index, MetaData, Text, UniqueConstraint
+from sqlalchemy import JSON, Double, ForeignKey, Index, MetaData, Text, UniqueConstraint, true
 from sqlalchemy.orm import DeclarativeBase, Mapped, mapped_column, relationship
 
 Json = dict[str, Any]
@@ -58,6 +58,8 @@ class Link(Numbered):
     note: Mapped[str]
     created_by: Mapped[int | None] = mapped_column(ForeignKey("users.id"))
     expires_at: Mapped[float]
+    study_id: Mapped[int | None] = _part_of("studies")
+    """The study of which the new account becomes a member."""
 
 
 class SignIn(Base):
@@ -83,6 +85,8 @@ class Study(Numbered):
     settings: Mapped[Json]
     origin: Mapped[Json]
     is_open: Mapped[bool] = mapped_column(default=True)
+    is_for_everyone: Mapped[bool] = mapped_column(default=False, server_default=true())
+    """Otherwise, of the annotators, only its members see it. Revision 0001 had no members."""
     created_by: Mapped[int | None] = mapped_column(ForeignKey("users.id"))
     created_at: Mapped[float] = mapped_column(default=time.time)
 
@@ -127,6 +131,8 @@ class Assignment(Numbered):
     called_altered: Mapped[bool | None]
     revision: Mapped[int] = mapped_column(default=0)
     """Of the rating that counts."""
+    draft: Mapped[Json | None]
+    """The answers that were given before the item was first saved."""
     item: Mapped[Item] = relationship()
 
 
@@ -141,12 +147,20 @@ class RatingRevision(Numbered):
     created_at: Mapped[float] = mapped_column(default=time.time)
 
 
-class Exclusion(Base):
-    __tablename__ = "exclusions"
+class _OfPersonInStudy(Base):
+    __abstract__ = True
     study_id: Mapped[int] = mapped_column(
         ForeignKey("studies.id", ondelete="CASCADE"), primary_key=True
     )
     user_id: Mapped[int] = mapped_column(ForeignKey("users.id"), primary_key=True)
+
+
+class Member(_OfPersonInStudy):
+    __tablename__ = "members"
+
+
+class Exclusion(_OfPersonInStudy):
+    __tablename__ = "exclusions"
 
 
 class Adjudication(Numbered):
@@ -166,7 +180,7 @@ class Job(Numbered):
     work: Mapped[Json]
     lane: Mapped[str]
     state: Mapped[str] = mapped_column(index=True)
-    """queued, running, done, failed, cancelled or interrupted."""
+    """queued, running, done, failed, cancelled, interrupted or abandoned."""
     owner_id: Mapped[int | None] = mapped_column(ForeignKey("users.id"))
     parent_id: Mapped[int | None] = _part_of("jobs", index=True)
     attempt: Mapped[int] = mapped_column(default=0)

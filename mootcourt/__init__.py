@@ -8,6 +8,8 @@ from typing import TYPE_CHECKING
 # for the Universal Sentence Encoder, transformers does not load it as well.
 os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
 os.environ.setdefault("USE_TF", "0")
+# On a GPU, transformers would fetch unpinned kernels, some of which give no gradients.
+os.environ.setdefault("USE_HUB_KERNELS", "0")
 # Before PyTorch: threads that spin while they wait slow it severalfold beside other work.
 # Threads that sleep at once cost a third of its speed, so GNU's spin very briefly first.
 os.environ.setdefault("OMP_WAIT_POLICY", "PASSIVE")

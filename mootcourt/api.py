@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from os import PathLike
 from pathlib import Path
+from types import UnionType
 from typing import Any
 
 from pydantic import BaseModel
@@ -13,9 +14,9 @@ from tqdm import tqdm
 
 from core.attacks.result import AttackResult
 from core.attacks.settings import AttackSettings
-from core.datasets.cases import Case, select
+from core.datasets.cases import Case
 from core.errors import MootcourtError as MootcourtError
-from core.errors import build
+from core.errors import build, explaining
 from core.explain.importance import Importance, Method
 from core.judgment.design import Design
 from core.judgment.outcome import Outcome
@@ -27,6 +28,7 @@ from core.text.readers import read_document
 from core.text.rule import TextRule
 from mootcourt.jobs.kinds import TrainClassifier, TrainSummarizer
 from mootcourt.services import (
+    admission,
     attack_wording,
     attacks,
     explanations,
@@ -50,13 +52,16 @@ _WORDS_PRINTED = 8
 class Prediction:
     label: str
     probabilities: dict[str, float]
+    caution: str | None
+    """Why the answer may mean little."""
     _outcome: Outcome = field(compare=False)
 
     def __repr__(self) -> str:
-        return f"<Prediction: {wording.describe_outcome(self._outcome)}>"
+        return f"<Prediction: {wording.describe_outcome(self._outcome)}{_remark(self.caution)}>"
 
     def _repr_html_(self) -> str:
-        return _styled(markup.parts.answer(self._outcome, list(self.probabilities), "Prediction"))
+        answer = markup.parts.answer(self._outcome, list(self.probabilities), "Prediction")
+        return _styled(answer + markup.parts.caution(self.caution))
 
 
 @dataclass(frozen=True, repr=False)
@@ -64,6 +69,7 @@ class Heatmap:
     label: str
     words: list[tuple[int, int, float | None]]
     """Start, end and score, which is None where the model does not read."""
+    caution: str | None
     _importance: Importance = field(compare=False)
 
     def __repr__(self) -> str:
@@ -71,11 +77,12 @@ class Heatmap:
         strongest = (
             found.document[found.document.words[i]] for i in found.strongest(_WORDS_PRINTED)
         )
-        return f"<Heatmap for “{self.label}”: {', '.join(strongest)}>"
+        return f"<Heatmap for “{self.label}”: {', '.join(strongest)}{_remark(self.caution)}>"
 
     def _repr_html_(self) -> str:
         found = self._importance
-        return _styled(markup.legend(found) + markup.heatmap(found, range(len(self.words))))
+        shaded = markup.legend(found) + markup.heatmap(found, range(len(self.words)))
+        return _styled(markup.parts.caution(self.caution) + shaded)
 
 
 @dataclass(frozen=True, repr=False)
@@ -84,7 +91,8 @@ class Attack:
     result: AttackResult
 
     def __repr__(self) -> str:
-        return f"<Attack {self.result.status}: {attack_wording.describe_result(self.result)}>"
+        described = attack_wording.describe_result(self.result)
+        return f"<Attack {self.result.status}: {described}{_remark(self.result.caution)}>"
 
     def _repr_html_(self) -> str:
         redline = markup.redline(Document(self.original_text), self.result.edits)
@@ -108,6 +116,7 @@ class Summaries:
 
 def read(path: str | PathLike[str]) -> str:
     """The text of a PDF, DOCX, HTML, RTF or text file."""
+    _check_type(path, str | PathLike, "The path is a string or a Path")
     text, remark = read_document(load_file(Path(path)))
     if remark:
         print(remark, file=sys.stderr)
@@ -116,6 +125,7 @@ def read(path: str | PathLike[str]) -> str:
 
 def load(model: str | PathLike[str] | Model = models.DEFAULT_MODEL) -> Model:
     """A classifier, by its name or folder."""
+    _check_type(model, str | PathLike | Model, "A model is a name, a folder, or what `load` gives")
     with _showing_progress() as progress:
         return model if isinstance(model, Model) else models.load(str(model), progress)
 
@@ -123,12 +133,12 @@ def load(model: str | PathLike[str] | Model = models.DEFAULT_MODEL) -> Model:
 def predict(
     text: str, model: str | Model = models.DEFAULT_MODEL, part: str | None = None
 ) -> Prediction:
-    """A full ECHR judgment is cut to its facts, unless `part` is "whole" or "FROM..TO"."""
-    model = load(model)
+    """A full judgment is cut to its facts or refused, unless `part` is "whole" or "FROM..TO"."""
+    case = _admitted(text, model := load(model), part)
     with _showing_progress() as progress:
-        outcome = predictions.predict(model, _document(text, model, part), progress).outcome
+        outcome = predictions.predict(model, case.document(), progress).outcome
     probabilities = dict(zip(model.card.labels, outcome.probabilities, strict=True))
-    return Prediction(outcome.label_name, probabilities, outcome)
+    return Prediction(outcome.label_name, probabilities, case.caution, outcome)
 
 
 def explain(
@@ -141,14 +151,14 @@ def explain(
     model = load(model)
     if method not in (None, "gradient", "deletion"):
         raise MootcourtError("The method is gradient or deletion.")
-    document = _document(text, model, part)
+    document = (case := _admitted(text, model, part)).document()
     with _showing_progress() as progress:
         *_, found = explanations.explain(model, document, method, None, progress)
     scores = [
         float(s) if known else None for s, known in zip(found.scores, found.measured, strict=True)
     ]
     words = [(*span, score) for span, score in zip(document.words, scores, strict=True)]
-    return Heatmap(found.label_name, words, found)
+    return Heatmap(found.label_name, words, case.caution, found)
 
 
 def attack(
@@ -160,7 +170,7 @@ def attack(
 ) -> Attack:
     """`label` is the case's true one. `settings` are the command's flags, such as `max_edits`."""
     chosen, model = build(AttackSettings, settings, str), load(model)
-    document = _document(text, model, part)
+    document, label = _admitted(text, model, part).document(), None if label is None else str(label)
     with _showing_progress() as progress:
         result = attacks.attack(model, document, chosen, label, progress=progress)
     return Attack(text, result)
@@ -170,6 +180,8 @@ def summarize(
     text: str, *names: str, sentences: int | None = None, reference: str | None = None
 ) -> Summaries:
     """By each named summarizer or baseline; by default the supervised and the RL starter."""
+    for given in (text, *names, reference or ""):
+        _check_type(given, str, "A text, a reference and a summarizer's name are each one string")
     if sentences is not None and sentences < 1:
         raise MootcourtError("A summary has at least one sentence.")
     document, chosen = Document(text), list(names or summarizers.STARTERS)
@@ -206,17 +218,28 @@ def _sorted_into(given: dict[str, Any], /, **classes: type[BaseModel]) -> dict[s
     return rest | parts
 
 
-def _document(text: str, model: Model, part: str | None) -> Document:
-    (case,) = select([Case("", text)], model.card.data.rule, part)
+def _check_type(value: object, kinds: type | UnionType, rule: str) -> None:
+    if not isinstance(value, kinds):
+        raise MootcourtError(f"{rule}, not a {type(value).__name__}.")
+
+
+def _admitted(text: str, model: Model, part: str | None) -> Case:
+    _check_type(text, str, "The text is one string")
+    _check_type(part, str | None, "The part is a string")
+    (case,) = admission.admit([Case("", text)], model.folder, part)
     for note in reading_notes(case, is_facts=part in (None, "facts")):
         print(note, file=sys.stderr)
-    return case.document()
+    return case
+
+
+def _remark(caution: str | None) -> str:
+    return f". {caution}" if caution else ""
 
 
 @contextmanager
 def _showing_progress() -> Iterator[Progress]:
     """Once the work has taken a second, or is sure to."""
-    with tqdm(delay=1, leave=False, miniters=0, bar_format="{desc} {bar:20}") as bar:
+    with explaining(), tqdm(delay=1, leave=False, miniters=0, bar_format="{desc} {bar:20}") as bar:
 
         def show(stage: str, done: int, total: int) -> None:
             bar.desc, bar.n, bar.total = counted(stage, done, total), done, total

@@ -4,12 +4,14 @@ import streamlit as st
 
 from mootcourt.services import annotation
 from mootcourt.ui import access
-from mootcourt.ui.rating import show_rating
+from mootcourt.ui.rating import guard_the_keys, show_rating
 
 actor = access.require("annotator")
 if not (studies := {study.name: study for study in annotation.open_studies(actor)}):
     st.title("Annotate", anchor=False)
-    st.info("No study is open for you. A researcher makes one under Studies.")
+    st.info(
+        "No study is open for you. A researcher makes one under Studies, and chooses its members."
+    )
     st.stop()
 
 names = list(studies)
@@ -19,3 +21,4 @@ name = (
     else names[0]
 )
 show_rating(studies[name])
+guard_the_keys()

@@ -9,12 +9,14 @@ from core.text.document import Document
 from core.text.edits import Span
 from mootcourt.services import explanations, models
 from mootcourt.services.data_wording import ends_of
+from mootcourt.services.markup import parts
 from mootcourt.services.wording import duration
 from mootcourt.ui import access, tasks
 from mootcourt.ui.case_input import case_input
 from mootcourt.ui.heatmap import show_filling, show_heatmap
 from mootcourt.ui.literal import literal
 from mootcourt.ui.model_input import model_input
+from mootcourt.ui.part_input import part_input
 
 METHODS = {"gradient": "Quick estimate", "deletion": "Exact, word by word"}
 
@@ -66,7 +68,8 @@ def show_exact(name: str, document: Document) -> None:
 
 access.require_explorer()
 st.title("Which words did the model lean on?", anchor=False)
-if document := case_input("Show the heatmap"):
+if whole := case_input("Show the heatmap"):
+    part = part_input(whole)
     model_column, method_column = st.columns([1, 2], vertical_alignment="bottom")
     with model_column:
         name = model_input()
@@ -84,6 +87,9 @@ if document := case_input("Show the heatmap"):
             "deletes each word and asks again (the paper's Equation 1). They can differ, because a "
             "deletion also moves all later words, and models respond to that too.",
         )
+    document, caution = part.for_model(name)
+    if caution:
+        st.html(parts.caution(caution))
     if method != quickest:
         show_exact(name, document)
     elif importance := tasks.result_of(

@@ -3,7 +3,6 @@
 import streamlit as st
 
 from core.errors import MootcourtError
-from core.text.document import Document
 from mootcourt.services import models, predictions
 from mootcourt.services.markup import parts
 from mootcourt.ui import access, tasks
@@ -11,18 +10,23 @@ from mootcourt.ui.case_input import case_input
 from mootcourt.ui.literal import literal, show_error
 from mootcourt.ui.many_cases import show_many_cases
 from mootcourt.ui.model_input import models_input
+from mootcourt.ui.part_input import Part, part_input
 
 
-def show_model(name: str, document: Document) -> None:
+def show_model(name: str, part: Part) -> None:
     card = models.find_card(name)
     st.subheader(literal(name), anchor=False)
+    document, caution = part.for_model(name)
     prediction = tasks.result_of(
         f"prediction by {name}",
         card,
         lambda task: predictions.predict(models.load(name, task.progress), document, task.progress),
     )
     if prediction:
-        st.html(parts.answer(prediction.outcome, card.labels, card.data.question))
+        st.html(
+            parts.answer(prediction.outcome, card.labels, card.data.question)
+            + parts.caution(caution)
+        )
         st.html(parts.coverage(document.whole, prediction.read, card.data.rule))
     with st.expander("How far can this model be trusted?", icon=":material/fact_check:"):
         st.html(parts.card(card))
@@ -37,11 +41,11 @@ mode = st.segmented_control(
 if mode == modes[1]:
     show_many_cases()
 elif document := case_input("Predict", folded=False):
-    names = models_input()
+    part, names = part_input(document), models_input()
     for first in range(0, len(names), 2):
         for column, name in zip(st.columns(2), names[first:], strict=False):
             with column, st.container(border=True):
                 try:
-                    show_model(name, document)
+                    show_model(name, part)
                 except MootcourtError as error:
                     show_error(error)

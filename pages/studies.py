@@ -8,30 +8,28 @@ from mootcourt.services.study_wording import describe_rule, describe_study
 from mootcourt.services.wording import count
 from mootcourt.ui import access, tasks
 from mootcourt.ui.literal import literal
+from mootcourt.ui.members import show_members
 from mootcourt.ui.study_form import show_study_form
 
 TRIAL_SLOT = f"{tasks.NOT_ABOUT_THE_CASE}trial"
 
 
 def show_study(study: Overview) -> None:
-    with st.container(border=True, horizontal=True, vertical_alignment="center", wrap=False):
+    with st.container(border=True, horizontal=True, vertical_alignment="center"):
         about = f"{describe_study(study)} {describe_rule(study.settings.rule)}"
         st.markdown(f"**{literal(study.name)}**  \n:small[{literal(about)}]", width="stretch")
-        st.button(
-            "Close" if study.is_open else "Reopen",
-            f"open {study.id}",
-            on_click=access.act,
-            args=(studies.set_open, study.id, not study.is_open),
-        )
+        with st.popover("Members", key=f"members of {study.id}"):
+            show_members(actor, study)
+        for label, state, is_open in [("Close", "closed", False), ("Reopen", "open", True)]:
+            done, is_so = f"“{study.name}” is {state}.", study.is_open == is_open
+            access.action(label, done, studies.set_open, study.id, is_open, disabled=is_so)
         if actor.has("admin"):
             with st.popover("Delete", key=f"deleting {study.id}"):
-                st.button(
+                label, done = (
                     f"Delete it and its {count(study.ratings, 'rating')}",
-                    f"delete {study.id}",
-                    type="primary",
-                    on_click=access.act,
-                    args=(studies.remove, study.id, study.ratings),
+                    f"“{study.name}” is deleted.",
                 )
+                access.action(label, done, studies.remove, study.id, study.ratings, type="primary")
 
 
 def offer_trial() -> None:
@@ -49,7 +47,7 @@ def offer_trial() -> None:
 
 
 actor = access.require("researcher")
-st.title("Would a person accept these edits?", anchor=False)
+st.title("Would a person accept these changes?", anchor=False)
 st.markdown(
     "Most successful attacks change the meaning. In a study, people judge a sample of them under "
     "**Annotate**, and **Results** corrects the success rate by their verdicts."

@@ -76,22 +76,23 @@ class ByTranslation:
                 keys = {
                     text: hashlib.sha256(repr((names, text)).encode()).digest() for text in texts
                 }
-                if new := [text for text, key in keys.items() if _find(cache, key) is None]:
+                # Each is read once, because the cache may be emptied at any time.
+                trips = {
+                    t: trip for t, key in keys.items() if (trip := _find(cache, key)) is not None
+                }
+                if new := [text for text in keys if text not in trips]:
                     translators = translators or (
                         Translator(names[0], "English to French", run),
                         Translator(names[1], "French to English", run),
                     )
-                    trips = zip(
-                        map(keys.get, new), translators[1](translators[0](new)), strict=True
-                    )
+                    trips.update(zip(new, translators[1](translators[0](new)), strict=True))
                     with cache:
-                        cache.executemany("INSERT OR IGNORE INTO trips_1 VALUES (?, ?)", trips)
+                        rows = [(keys[text], trips[text]) for text in new]
+                        cache.executemany("INSERT OR IGNORE INTO trips_1 VALUES (?, ?)", rows)
                 edits = [
-                    span.to(trip)
+                    span.to(trips[text])
                     for span, text in zip(spans, texts, strict=True)
-                    if 1 / _MOST_GROWTH
-                    < len(trip := _find(cache, keys[text]) or "") / len(text)
-                    < _MOST_GROWTH
+                    if 1 / _MOST_GROWTH < len(trips[text]) / len(text) < _MOST_GROWTH
                 ]
                 yield apply_edits(case.text, edits)
 

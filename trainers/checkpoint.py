@@ -46,7 +46,9 @@ class Checkpoint:
             "schedule": schedule.state_dict(),
         }
         tensors = {
-            f"{group}/{name}": groups[group][name] for group in groups for name in groups[group]
+            f"{group}/{name}": tensor.cpu()
+            for group in groups
+            for name, tensor in groups[group].items()
         }
         with replacing(file) as unfinished:
             save_file(tensors, unfinished, {"state": json.dumps(plain)})

@@ -11,8 +11,6 @@ from core.progress import Figures
 from trainers.loop import Course, adam, run_course
 from trainers.method import Example, Method, Run
 
-_CHUNKS_A_PASS = {"cpu": 1, "cuda": 128}
-
 
 def fit(run: Run, method: Method, train: Sequence[Example], dev: Sequence[Example]) -> None:
     network, settings = run.network, run.settings
@@ -57,14 +55,14 @@ def _accumulate(run: Run, method: Method, batch: list[Example], epoch: int, step
     network.encoder.train(run.settings.dropout)
     # Longest first: processes get equal work, and a pass gets cases of like length.
     batch.sort(key=lambda example: -len(example.chunks))
-    places = range(accelerator.process_index, len(batch), accelerator.num_processes)
-    total = torch.zeros(1, device=accelerator.device)
-    for part in _passes(batch, places, _CHUNKS_A_PASS[accelerator.device.type]):
-        torch.manual_seed(hash((run.settings.seed, step, part[0])) % 2**63)
-        with accelerator.autocast():
-            loss = method.loss(run, [batch[place] for place in part], epoch) / len(batch)
-        accelerator.backward(loss)
-        total += loss.detach()
+    while True:
+        try:
+            total = _own_share(run, method, batch, epoch, step)
+            break
+        except torch.OutOfMemoryError:
+            if not network.encoder.halve_passes():
+                raise
+            network.zero_grad()
 
     if accelerator.num_processes > 1:
         # Not DistributedDataParallel: it cannot follow a loss that calls the network's parts.
@@ -75,6 +73,20 @@ def _accumulate(run: Run, method: Method, batch: list[Example], epoch: int, step
         for weight, gradient in zip(weights, gradients, strict=True):
             weight.grad = gradient.view_as(weight)
     return total.item()
+
+
+def _own_share(run: Run, method: Method, batch: list[Example], epoch: int, step: int) -> Tensor:
+    """This process's part of the gradient, and of the loss."""
+    accelerator = run.accelerator
+    places = range(accelerator.process_index, len(batch), accelerator.num_processes)
+    total = torch.zeros(1, device=accelerator.device)
+    for part in _passes(batch, places, run.network.encoder.chunks_a_pass):
+        torch.manual_seed(hash((run.settings.seed, step, part[0])) % 2**63)
+        with accelerator.autocast():
+            loss = method.loss(run, [batch[place] for place in part], epoch) / len(batch)
+        accelerator.backward(loss)
+        total += loss.detach()
+    return total
 
 
 def _passes(batch: Sequence[Example], places: range, chunks: int) -> list[list[int]]:

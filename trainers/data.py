@@ -9,6 +9,7 @@ import numpy as np
 from sklearn.model_selection import train_test_split
 
 from core.datasets.cases import Case, DataNotes
+from core.datasets.table import check_single
 from core.errors import MootcourtError
 from core.judgment.metrics import Labels
 
@@ -28,6 +29,8 @@ class TrainingData:
     labels: tuple[str, ...]
     train: Split
     dev: Split
+    carved: Sequence[Case] = ()
+    """The development cases, if they had to be taken from the training split."""
 
     @property
     def sha256(self) -> str:
@@ -66,16 +69,17 @@ def prepare(
             raise MootcourtError(
                 f"The label “{name}” has too few training cases ({counts[label]})."
             )
+    carved = []
     if not dev:
         size = max(len(written), round(_DEV_SHARE * len(train)))
         strata = [case.label for case in train]
-        train, dev = train_test_split(train, test_size=size, stratify=strata, random_state=seed)
+        train, carved = train_test_split(train, test_size=size, stratify=strata, random_state=seed)
 
     def split(part: Sequence[Case]) -> Split:
         texts = [case.given(notes.rule) for case in part]
         return Split(texts, np.array([indexes[case.label or ""] for case in part]))
 
-    return TrainingData(notes, labels, split(train), split(dev))
+    return TrainingData(notes, labels, split(train), split(dev or carved), carved)
 
 
 def sample(cases: Sequence[Case], size: int) -> list[Case]:
@@ -95,7 +99,7 @@ def sample(cases: Sequence[Case], size: int) -> list[Case]:
 def _check(case: Case) -> None:
     try:
         case.document()
-        case.required_label()
+        check_single(case.required_label())
         case.check_split()
     except MootcourtError as error:
         raise MootcourtError(f"Case {case.id} cannot be trained on. {error}") from error

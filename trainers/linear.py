@@ -22,6 +22,8 @@ from trainers.data import TrainingData
 _UNSEEN_LABEL = -20.0
 _WORDS = 20_000
 _TERMS = 50_000
+# Under 1% of the development cases of ECHR and SCOTUS fall below this share of their median.
+_FAMILIAR_SHARE, _CASES_COMPARED = 0.6, 300
 _INVERSE_PENALTIES = (1.0, 10.0, 100.0)
 
 
@@ -60,7 +62,16 @@ def train_linear(data: TrainingData, progress: Progress) -> LinearClassifier:
         ),
     )
     by_term = np.ascontiguousarray(coefficients, dtype=np.float32)
-    return LinearClassifier(card, tokenizer, tfidf, by_term, intercepts.astype(np.float32))
+    model = LinearClassifier(card, tokenizer, tfidf, by_term, intercepts.astype(np.float32))
+    model.card = card.model_copy(
+        update={"least_familiarity": least_familiarity(model, data.dev.texts)}
+    )
+    return model
+
+
+def least_familiarity(model: LinearClassifier, dev: Sequence[str]) -> float:
+    usual = np.median([model.familiarity(text) for text in dev[:_CASES_COMPARED]])
+    return round(_FAMILIAR_SHARE * float(usual), 3)
 
 
 def _by_label(fit: LogisticRegression, labels: int) -> tuple[Scores, Scores]:

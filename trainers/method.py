@@ -22,16 +22,23 @@ class Example:
     label: int
     rewordings: tuple["Example", ...] = ()
     """Reworded cases that are learned in the same step."""
+    is_cut: bool = False
+    """Whether it has more chunks than these."""
 
     @classmethod
     def of(cls, network: Network, text: str, label: int, max_chunks: int | None) -> "Example":
         tokens = network.encoder.tokenizer.tokenize(text)
-        windows = network.design.windows(len(tokens.ids))[:max_chunks]
+        windows = (every := network.design.windows(len(tokens.ids)))[:max_chunks]
         start, end = windows[0].start, windows[-1].end
         read = (
             text[tokens.word_starts[start] if start else 0 : tokens.ends[end - 1]] if end else text
         )
-        return cls(read, [tokens.ids[slice(*window)].copy() for window in windows], label)
+        return cls(
+            read,
+            [tokens.ids[slice(*window)].copy() for window in windows],
+            label,
+            is_cut=windows != every,
+        )
 
 
 @dataclass(frozen=True)

@@ -23,6 +23,9 @@ from trainers.method import Example, Method, Run
 from trainers.processes import run_in_processes
 from trainers.settings import TrainingSettings
 
+# Only the processes that train have the tokens, so they leave this file for the card.
+_WAS_CUT = "cases-were-cut"
+
 
 @dataclass(frozen=True)
 class NeuralTraining:
@@ -56,11 +59,19 @@ class NeuralTraining:
         }
         finished = {
             "temperature": fit_temperature(logits, self.data.dev.truth),
-            "data": self.data.notes,
+            "data": self.data.notes.limited_by(*self._limits()),
             "training": card.training.model_copy(update=figures),
         }
         weights = {name: weight.numpy() for name, weight in state.best_weights.items()}
         write_model(destination, card.model_copy(update=finished), weights)
+
+    def _limits(self) -> list[str]:
+        if not (self.run_folder / _WAS_CUT).exists():
+            return []
+        return [
+            f"Training read only the first {self.settings.max_chunks} chunks of a long case, while "
+            "scoring reads all of it."
+        ]
 
     def _draft(self, progress: Progress) -> tuple[Path, Card]:
         """The encoder's folder, and a card for texts that the rule has already been applied to."""
@@ -101,6 +112,8 @@ class NeuralTraining:
             return tokenized
 
         train, dev = examples(self.data.train, settings.max_chunks), examples(self.data.dev, None)
+        if any(example.is_cut for example in train):
+            (self.run_folder / _WAS_CUT).touch()
         network.to(accelerator.device)
         run = Run(network, card, encoder, settings, accelerator, self.run_folder, progress)
         fit(run, self.method, train, dev)

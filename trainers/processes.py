@@ -8,6 +8,7 @@ import sys
 import tempfile
 import threading
 from collections.abc import Callable
+from datetime import timedelta
 from multiprocessing.queues import Queue
 from typing import Any
 
@@ -17,6 +18,9 @@ from core.errors import MootcourtError
 from core.progress import Progress, ignore_progress
 
 Work = Callable[[Progress], None]
+
+# One process may attack its cases for hours longer than another. If one dies, all are ended anyway.
+_LONGEST_WAIT = timedelta(days=7)
 
 
 def run_in_processes(work: Work, count: int, on_gpu: bool, progress: Progress) -> None:
@@ -65,7 +69,7 @@ def _work(
         torch.cuda.set_device(rank)
     backend = "nccl" if on_gpu else "gloo"
     torch.distributed.init_process_group(
-        backend, f"file://{meeting}/store", rank=rank, world_size=count
+        backend, f"file://{meeting}/store", rank=rank, world_size=count, timeout=_LONGEST_WAIT
     )
     try:
         work((lambda *stage: messages.put(stage)) if rank == 0 else ignore_progress)

@@ -49,6 +49,11 @@ class TrainingSettings(RunSettings, frozen=True):
     dropout: bool = Field(False, description="Use the encoder's dropout, which is slow on a CPU.")
     processes: int = Field(1, ge=1, description="Processes that share each step, one a GPU.")
 
+    # It changes no weight, so it stays out of the text by which a training is found again.
+    despite_leaks: bool = Field(
+        False, repr=False, description="Train even if the audit finds the verdict in the cases."
+    )
+
     natural_epochs: int = Field(
         1, ge=0, description="Of the epochs, those before hardening begins: the paper's n_nat."
     )

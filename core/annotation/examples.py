@@ -6,6 +6,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import chain, zip_longest
+from typing import NamedTuple
 
 from pydantic import BaseModel
 
@@ -87,36 +88,63 @@ class Pool:
         return settings.annotators * seconds / 3600
 
 
+class _Series(NamedTuple):
+    """Attacks are pooled only if they agree in all of this."""
+
+    model: str
+    recipe: str
+    model_sha256: str
+    version: str
+    word_lists_sha256: str
+    is_picked: bool
+
+
 def pool_of(
     attacks: Iterable[Attack], sources: Sequence[str], picked: Iterable[Attack] = ()
 ) -> Pool:
-    """An attack that is there twice counts once. Those `picked` one by one give no rate."""
-    groups: dict[tuple[str, str, str, bool], dict[object, Example | None]] = defaultdict(dict)
+    """A case counts once in a series. Attacks that were `picked` one by one give no rate."""
+    groups: dict[_Series, dict[tuple[str, str], list[Example]]] = defaultdict(dict)
     for is_picked, some in [(False, attacks), (True, picked)]:
         for case_id, result in some:
             if not (made := result.made_with):
                 raise MootcourtError(f"The result for {case_id} does not say how it was made.")
             if result.status != "already_wrong":
-                group = groups[
-                    made.model,
-                    _recipe_name(result),
-                    made.model_sha256,
-                    is_picked or bool(result.revision),
-                ]
-                flip = _example(case_id, result) if result.status == "flipped" else None
-                group[case_id, made.text_sha256] = flip
+                makers = made.model_sha256, made.mootcourt, made.word_lists_sha256
+                series = _Series(
+                    made.model, _recipe_name(result), *makers, is_picked or bool(result.revision)
+                )
+                found = groups[series].setdefault((case_id, made.text_sha256), [])
+                found += [_example(case_id, result)] if result.status == "flipped" else []
     strata, flips = list[Stratum](), []
-    for (model, recipe, sha256, is_picked), group in sorted(groups.items()):
-        if len({key[2] for key in groups if key[0] == model}) > 1:
-            model = f"{model} ({sha256[:8]})"
+    for series, cases in sorted(groups.items()):
+        # A time limit can end one attack in two ways. The best counts, whatever their order.
+        best = [min(found, key=_cost) for _, found in sorted(cases.items()) if found]
         place = {"stratum": len(strata)}
-        own = [Example(e.text, e.content.model_copy(update=place)) for e in group.values() if e]
-        attacked = None if is_picked else len(group)
-        strata.append(Stratum(model=model, recipe=recipe, attacked=attacked, flipped=len(own)))
-        flips.append(own)
+        flips.append([Example(e.text, e.content.model_copy(update=place)) for e in best])
+        model, recipe = _distinct_names(series, groups)
+        attacked = None if series.is_picked else len(cases)
+        strata.append(Stratum(model=model, recipe=recipe, attacked=attacked, flipped=len(best)))
     if not any(flips):
         raise MootcourtError("None of these attacks flipped its case, so there is nothing to rate.")
     return Pool(Origin(sources=tuple(sources), strata=tuple(strata)), flips)
+
+
+def _cost(example: Example) -> tuple[int, str]:
+    return len(example.content.changes), example.content.model_dump_json()
+
+
+def _distinct_names(series: _Series, every: Iterable[_Series]) -> tuple[str, str]:
+    """The model's and the recipe's, with whatever else tells this series from its namesakes."""
+    model, recipe = series.model, series.recipe
+    of_the_model = [other for other in every if other.model == model]
+    alike = [other for other in of_the_model if other.recipe == recipe]
+    if any(other.model_sha256 != series.model_sha256 for other in of_the_model):
+        model += f" ({series.model_sha256[:8]})"
+    if any(other.version != series.version for other in alike):
+        recipe += f", mootcourt {series.version}"
+    if any(other.word_lists_sha256 != series.word_lists_sha256 for other in alike):
+        recipe += f", word lists {series.word_lists_sha256[:8]}"
+    return model, recipe
 
 
 def known_example(item: KnownItem) -> Example:

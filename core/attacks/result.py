@@ -135,6 +135,8 @@ class AttackResult(BaseModel, frozen=True):
     forward_passes: int
     made_with: Provenance | None = None
     revision: Revision | None = None
+    caution: str | None = None
+    """Why the model's answers to this case may mean little."""
 
     @property
     def changes(self) -> list[ReportedChange]:

@@ -3,12 +3,14 @@
 import hashlib
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from typing import Self
 
 from pydantic import BaseModel
 
 from core.errors import MootcourtError
 from core.text.document import Document
 from core.text.edits import Span, blank, gaps
+from core.text.normalise import normalise
 from core.text.rule import TextRule
 from core.text.sections import between, facts_section
 
@@ -35,6 +37,10 @@ class Case:
     """The only part that models are given."""
     summary: str | None = None
     """A reference, for summarizers."""
+    columns: dict[str, str] = field(default_factory=dict, compare=False)
+    """Its whole row, as it was given."""
+    caution: str | None = None
+    """Why a model's answer to it may mean little."""
 
     def document(self) -> Document:
         if self.problem:
@@ -48,6 +54,15 @@ class Case:
     def hidden(self, rule: TextRule) -> list[Span]:
         """All that does not."""
         return sorted(self._unselected + rule.hidden(blank(self.text, self._unselected)))
+
+    def misfit(self, rule: TextRule) -> str | None:
+        """Why the rule cannot be relied on to keep its outcome from a model."""
+        if self.problem:
+            return None
+        if not rule.finds_its_headings(blank(self.text, self._unselected)):
+            return "lacks a heading of the text rule"
+        is_emptied = (hidden := self.hidden(rule)) and not normalise(blank(self.text, hidden)).text
+        return "has nothing left by the text rule" if is_emptied else None
 
     @property
     def _unselected(self) -> list[Span]:
@@ -83,6 +98,9 @@ class DataNotes(BaseModel, frozen=True):
     """Recurring sentences that a researcher found immaterial, with names and numbers masked."""
     sentences: int | None = None
     """For a corpus of summaries: how many sentences its papers extract."""
+
+    def limited_by(self, *limits: str) -> Self:
+        return self.model_copy(update={"limits": (*self.limits, *limits)})
 
 
 def letters_digest(text: str) -> bytes:

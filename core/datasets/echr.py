@@ -58,5 +58,5 @@ def _case(name: re.Match[str], content: bytes) -> Case:
             split=split,
             subset="admissibility decisions" if is_decision else "judgments",
         )
-    except (ValueError, KeyError, TypeError):
+    except (ValueError, KeyError, TypeError, RecursionError):
         return Case(case_id, "", split=split, problem="The file is not an ECHR case in JSON.")

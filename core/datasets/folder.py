@@ -28,6 +28,7 @@ class Description(Versioned, frozen=True):
     """The names of the labels 0, 1, …, where the cases have numbers for labels."""
     counts: dict[str, int]
     """Cases by split."""
+    label_counts: dict[str, int] = Field({})
     task: Literal["labels", "summaries"] = "labels"
     made_with: dict[str, object] = Field({})
     left_out: tuple[Omission, ...] = ()
@@ -41,9 +42,12 @@ def read_description(folder: Path) -> Description:
 
 def stream_cases(folder: Path) -> Iterator[Case]:
     """A line at a time, so the limit on a file's size does not apply."""
+    number, damaged = 0, f"The cases of the data set {folder.name} are damaged"
     try:
         with (folder / CASES).open("rb") as lines:
             for number, line in enumerate(lines, 1):
                 yield case_of(Row(number, json.loads(line)))
-    except (OSError, ValueError) as error:
-        raise MootcourtError(f"The cases of the data set {folder.name} are damaged.") from error
+    except (OSError, ValueError, RecursionError) as error:
+        raise MootcourtError(f"{damaged}.") from error
+    if number < (stored := sum(read_description(folder).counts.values())):
+        raise MootcourtError(f"{damaged}: only {number:,} of {stored:,} are left.")

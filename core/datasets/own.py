@@ -5,14 +5,14 @@ Nothing is dropped in silence: whatever cannot be used comes back as a case with
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
 from core.datasets.cases import Case
 from core.datasets.matching import FileIndex
 from core.datasets.settings import LabelSettings
 from core.datasets.sheet import Row, columns_of, heading
-from core.datasets.table import case_of, label_of
+from core.datasets.table import case_of, check_single, label_of
 from core.errors import MootcourtError
 from core.progress import Progress
 from core.text.archives import Member
@@ -34,8 +34,34 @@ def label_counts(rows: Sequence[Row], column: str) -> Counter[str]:
     spellings: dict[str, Counter[str]] = defaultdict(Counter)
     for row in rows:
         if label := label_of(row[column]):
+            check_single(label)
             spellings[heading(label)][" ".join(label.split())] += 1
     return Counter({found.most_common(1)[0][0]: found.total() for found in spellings.values()})
+
+
+def final_names(values: Iterable[str], settings: LabelSettings) -> dict[str, str | None]:
+    """What each value becomes, by its `heading`, or None if it is dropped. A value that joins
+    another goes wherever that one goes, except that values which name each other are swapped."""
+    spellings = {heading(value): value for value in values}
+    known, dropped = list(spellings), set(map(heading, settings.drop))
+    targets = {heading(old): heading(new) for old, new in settings.merge}
+    for value in [*settings.drop, *(old for old, _ in settings.merge)]:
+        if heading(value) not in known and heading(value) not in targets.values():
+            raise MootcourtError(
+                f"No case has the value “{value}” under “{settings.label_column}”."
+            )
+    for _, new in settings.merge:
+        spellings.setdefault(heading(new), new.strip())
+
+    def final(value: str) -> str | None:
+        path = [value]
+        while path[-1] in targets and path[-1] not in dropped:
+            if (target := targets[path[-1]]) in path:
+                return spellings[targets[target]]
+            path.append(target)
+        return None if path[-1] in dropped else spellings[path[-1]]
+
+    return {value: final(value) for value in known}
 
 
 def has_only_summaries(rows: Sequence[Row], settings: LabelSettings) -> bool:
@@ -49,15 +75,8 @@ class _Labeller:
         if not self._wants_summaries:
             require_column(rows, settings.label_column)
         self._column = settings.label_column
-        self._names = {heading(name): name for name in label_counts(rows, self._column)}
-        for value in [*settings.drop, *(old for old, _ in settings.merge)]:
-            if heading(value) not in self._names:
-                raise MootcourtError(f"No case has the value “{value}” under “{self._column}”.")
-        self._dropped = set(map(heading, settings.drop))
-        spelling = dict(self._names)
-        for old, new in settings.merge:
-            self._names[heading(old)] = spelling.setdefault(heading(new), new.strip())
-        kept = {name for value, name in self._names.items() if value not in self._dropped}
+        self._names = final_names(label_counts(rows, self._column), settings)
+        kept = set(filter(None, self._names.values()))
         if len(kept) > _MOST_LABELS:
             raise MootcourtError(
                 f"“{self._column}” has {len(kept):,} different values, beyond the limit of "
@@ -69,7 +88,7 @@ class _Labeller:
             return replace(case, problem=case.problem or (None if case.summary else _NO_SUMMARY))
         written = label_of(row[self._column])
         label, problem = self._names.get(heading(written)), None
-        if heading(written) in self._dropped:
+        if heading(written) in self._names and not label:
             problem = f"Its label, “{written}”, was dropped."
         elif not label:
             problem = "It has no label."
@@ -115,7 +134,7 @@ def document_cases(
     for row in rows:
         found = index.find(row[column])
         named = replace(
-            case_of(row, text_column=""), id=row[column] or f"row {row.number}", problem=row.problem
+            case_of(row, text_column=""), id=row[column] or row.place, problem=row.problem
         )
         case = labeller.label(named, row)
         if row["id"] and heading(column) != "id":

@@ -7,6 +7,7 @@ from core.datasets.cases import Case, DataNotes
 from core.datasets.published import published_rows
 from core.datasets.sheet import Row
 from core.datasets.table import case_of, split_of
+from core.text.rule import TextRule
 
 URL = "https://zenodo.org/record/5532997/files/scotus.tar.gz"
 LABELS = (
@@ -35,6 +36,7 @@ NOTES = DataNotes(
     limits=(
         "The label is a topic, not an outcome, and some of the 14 areas have few cases or none.",
     ),
+    rule=TextRule(whole_judgments=True),
 )
 
 

@@ -25,7 +25,8 @@ _ROWS_ABOVE_A_HEADER = 20
 _EXCEL_CELL_LIMIT = 32_767
 _FILLED_CELL = re.compile(rb'<(?:\w+:)?c [^>]*?\br="([A-Z]+)(\d+)"[^>]*(?<!/)>')
 
-Grid = Sequence[Sequence[object]]
+Grid = dict[int, Sequence[object]]
+"""The filled rows, by their numbers in a spreadsheet."""
 
 csv.field_size_limit(MAX_FILE_BYTES)
 
@@ -36,6 +37,12 @@ class Row:
     """Among the filled rows, from 1."""
     cells: dict[str, object]
     problem: str | None = None
+    line: int | None = None
+    """Its number as a spreadsheet or an editor shows it, if that differs."""
+
+    @property
+    def place(self) -> str:
+        return f"row {self.line or self.number}"
 
     def raw(self, column: str) -> object:
         """Headers match in any letter case."""
@@ -53,6 +60,15 @@ def as_text(value: object) -> str:
     if isinstance(value, datetime.datetime) and value.time() == datetime.time():
         value = value.date()
     return "" if value is None else str(value).strip()
+
+
+def as_written(value: object) -> str:
+    """A cell that is only passed on."""
+    if isinstance(value, bool):
+        return str(value).upper()
+    if isinstance(value, list | dict):
+        return json.dumps(value, ensure_ascii=False, default=str)
+    return value if isinstance(value, str) else as_text(value)
 
 
 def heading(value: object) -> str:
@@ -87,13 +103,14 @@ def _check_rows(file: File, count: int) -> None:
 
 def _json_rows(file: File) -> Iterator[Row]:
     # Not splitlines(): U+2028 may stand unescaped inside a JSON string.
-    lines = [line for line in io.StringIO(decode(file), newline=None) if line.strip()]
+    every = enumerate(io.StringIO(decode(file), newline=None), 1)
+    lines = [(place, line) for place, line in every if line.strip()]
     _check_rows(file, len(lines))
-    for number, line in enumerate(lines, 1):
+    for number, (place, line) in enumerate(lines, 1):
         try:
-            yield Row(number, dict(json.loads(line).items()))
-        except (ValueError, AttributeError):
-            yield Row(number, {}, "The line is not one JSON object.")
+            yield Row(number, dict(json.loads(line).items()), line=place)
+        except (ValueError, AttributeError, RecursionError):
+            yield Row(number, {}, "The line is not one JSON object.", place)
 
 
 def _parquet_rows(file: File) -> Iterator[Row]:
@@ -109,6 +126,16 @@ def _parquet_rows(file: File) -> Iterator[Row]:
         raise MootcourtError(f"{file.name} is damaged, or is not a Parquet file.") from error
 
 
+def _filled(rows: Iterable[Sequence[object]]) -> Iterator[tuple[int, Sequence[object]]]:
+    return ((line, row) for line, row in enumerate(rows, 1) if any(map(as_text, row)))
+
+
+def _grid(file: File, rows: Iterable[Sequence[object]]) -> Grid:
+    grid = dict(islice(_filled(rows), MAX_ROWS + _ROWS_ABOVE_A_HEADER + 1))
+    _check_rows(file, len(grid) - _ROWS_ABOVE_A_HEADER)
+    return grid
+
+
 def _delimited_grid(file: File, column: str | None) -> Grid:
     text = decode(file)
 
@@ -117,13 +144,13 @@ def _delimited_grid(file: File, column: str | None) -> Grid:
         return csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=strict)
 
     def header_width(delimiter: str) -> int:
-        top = list(islice(rows(delimiter), _ROWS_ABOVE_A_HEADER))
+        top = dict(islice(_filled(rows(delimiter)), _ROWS_ABOVE_A_HEADER))
         place = _header_place(top, column)
         return 0 if place is None else 1 if column else len(top[place])
 
     delimiter = max("\t,;|" if file.suffix == ".tsv" else ",;\t|", key=header_width)
     try:
-        return list(islice(rows(delimiter, strict=True), 2 * MAX_ROWS))
+        return _grid(file, rows(delimiter, strict=True))
     except csv.Error as error:
         raise MootcourtError(
             f"{file.name} has a quotation mark that is unclosed or not doubled ({error})."
@@ -138,38 +165,58 @@ def _workbook_grid(file: File, column: str | None) -> Grid:
                     _check_extent(file, parts.read(name))
         book = CalamineWorkbook.from_filelike(io.BytesIO(file.content))
         sheets = {
-            name: book.get_sheet_by_name(name, load_merged_cells=False).to_python()
+            name: _grid(
+                file,
+                book.get_sheet_by_name(name, load_merged_cells=False).to_python(
+                    skip_empty_area=False
+                ),
+            )
             for name in book.sheet_names
         }
     except (CalamineError, BadZipFile) as error:
         raise MootcourtError(f"{file.name} is damaged, or is not a workbook.") from error
-    tables = {
-        name: grid for name, grid in sheets.items() if _header_place(grid, column) is not None
+    return _sheet_of_cases(file, sheets, column)
+
+
+def _sheet_of_cases(file: File, sheets: dict[str, Grid], column: str | None) -> Grid:
+    """The fullest that has the column. A code book beside it may name that column too."""
+    headers = {
+        name: set(filter(None, map(heading, grid[place])))
+        for name, grid in sheets.items()
+        if (place := _header_place(grid, column)) is not None
     }
-    if column and len(tables) > 1:
+    if not headers:
+        return {}
+    fullest = max(headers, key=lambda name: len(sheets[name]) * len(headers[name]))
+    alike = [
+        name
+        for name, header in headers.items()
+        if "text" in header & headers[fullest] or 2 * len(header & headers[fullest]) > len(header)
+    ]
+    if len(alike) > 1:
         raise MootcourtError(
-            f"{file.name} has cases on several sheets ({', '.join(tables)}): keep only one."
+            f"{file.name} has cases on several sheets ({', '.join(alike)}): keep only one."
         )
-    # A coding sheet often has a short code book beside it.
-    return max(tables.values(), key=len, default=[])
+    return sheets[fullest]
 
 
 def _check_extent(file: File, sheet: bytes) -> None:
     """A sheet is read as a full rectangle, so one far-off cell could exhaust the memory."""
-    width = height = 0
+    last, height = b"", 0
     for letters, row in (cell.groups() for cell in _FILLED_CELL.finditer(sheet)):
-        width, height = max(width, 26 ** len(letters)), max(height, int(row))
-    if min(width, 16_384) * height > _MAX_CELLS:
+        last, height = max(last, letters.rjust(3)), max(height, int(row))
+    width = sum(26**power * (letter - 64) for power, letter in enumerate(last.strip()[::-1]))
+    if width * height > _MAX_CELLS:
         raise MootcourtError(f"{file.name} has filled cells far outside its table: delete them.")
 
 
 def _header_place(grid: Grid, column: str | None) -> int | None:
-    top = grid[:_ROWS_ABOVE_A_HEADER]
+    top = dict(islice(grid.items(), _ROWS_ABOVE_A_HEADER))
     if column:
-        return next((i for i, row in enumerate(top) if heading(column) in map(heading, row)), None)
-    widths = [sum(bool(as_text(cell)) for cell in row) for row in top]
-    usual = Counter(width for width in widths if width > 1).most_common(1)
-    return next((i for i, width in enumerate(widths) if usual and width >= usual[0][0]), None)
+        return next((i for i, row in top.items() if heading(column) in map(heading, row)), None)
+    widths = {i: sum(bool(as_text(cell)) for cell in row) for i, row in top.items()}
+    usual = Counter(width for width in widths.values() if width > 1).most_common(1)
+    return next((i for i, width in widths.items() if usual and width >= usual[0][0]), None)
 
 
 def _grid_rows(file: File, grid: Grid, column: str | None) -> Iterator[Row]:
@@ -183,13 +230,12 @@ def _grid_rows(file: File, grid: Grid, column: str | None) -> Iterator[Row]:
     for name, count in Counter(filter(None, map(heading, header))).items():
         if count > 1:
             raise MootcourtError(f"{file.name} has more than one column headed “{name}”.")
-    filled = (row for row in grid[place + 1 :] if any(map(as_text, row)) and row != grid[place])
-    for number, row in enumerate(filled, 1):
+    below = ((line, row) for line, row in grid.items() if line > place and row != grid[place])
+    for number, (line, row) in enumerate(below, 1):
         problem = None
         if any(map(as_text, row[len(header) :])):
             problem = "The row has more cells than the header: quote its text."
         elif file.suffix == ".xlsx" and _EXCEL_CELL_LIMIT in (len(str(cell)) for cell in row):
             problem = f"The text fills Excel's {_EXCEL_CELL_LIMIT:,} characters, so it was cut off."
-        yield Row(
-            number, {name: cell for name, cell in zip(header, row, strict=False) if name}, problem
-        )
+        cells = {name: cell for name, cell in zip(header, row, strict=False) if name}
+        yield Row(number, cells, problem, line)

@@ -1,7 +1,7 @@
 """Cases from a user's file, and cases as rows of a JSON Lines table."""
 
 from core.datasets.cases import Case
-from core.datasets.sheet import TABLE_SUFFIXES, Row, as_text, heading, read_rows
+from core.datasets.sheet import TABLE_SUFFIXES, Row, as_text, as_written, heading, read_rows
 from core.errors import MootcourtError
 from core.text.files import File
 from core.text.readers import read_document
@@ -28,9 +28,12 @@ def read_cases(file: File) -> list[Case]:
 
 def case_of(row: Row, text_column: str = "text") -> Case:
     text, problem = row.raw(text_column), row.problem
+    if isinstance(text, list) and all(isinstance(paragraph, str) for paragraph in text):
+        text = "\n\n".join(text)
     if text is None or isinstance(text, list | dict):
         problem = problem or f"The row has no “{text_column}”, or it is not a string."
     taken = {*_COLUMNS} - {"text"} | {heading(text_column)}
+    columns = {name: as_written(cell) for name, cell in row.cells.items()}
     return Case(
         id=row["id"] or str(row.number),
         text=text if isinstance(text, str) else as_text(text),
@@ -39,9 +42,10 @@ def case_of(row: Row, text_column: str = "text") -> Case:
         subset=row["subset"] or None,
         summary=row["summary"] or None,
         problem=problem,
+        columns=columns,
         other_columns={
-            "input_text" if heading(name) == "text" else name.strip(): as_text(cell)
-            for name, cell in row.cells.items()
+            "input_text" if heading(name) == "text" else name.strip(): cell
+            for name, cell in columns.items()
             if heading(name) not in taken
         },
     )
@@ -50,6 +54,15 @@ def case_of(row: Row, text_column: str = "text") -> Case:
 def label_of(cell: str) -> str:
     """Programs write the class 1 as "1.0" once its column has a gap."""
     return cell.removesuffix(".0")
+
+
+def check_single(label: str) -> None:
+    """Each list would become a class of its own."""
+    if label.startswith("[") and label.endswith("]"):
+        raise MootcourtError(
+            f"The label {label[:40]} is a list, but a case can have only one label: "
+            "make a column for the one question that you want to ask."
+        )
 
 
 def split_of(cell: str) -> str:

@@ -9,6 +9,7 @@ from core.datasets.cases import DataNotes
 from core.errors import MootcourtError
 from core.judgment.design import Design
 from core.text.normalise import NORMALISER_VERSION
+from core.text.outcome import are_outcomes
 from core.versioned import Versioned
 
 Revision = Annotated[str, Field(pattern=r"^[0-9a-f]{40}$")]
@@ -73,6 +74,12 @@ class Card(Versioned, frozen=True):
     test_scores: tuple[Evaluation, ...] = ()
     """All test cases first, then each subset. Empty if the data had no test split."""
     under_attack: tuple[ScoreUnderAttack, ...] = ()
+    least_familiarity: float | None = None
+    """A linear model's: a text with a lower `familiarity` is unlike its cases."""
+
+    @property
+    def predicts_outcomes(self) -> bool:
+        return not self.data.rule.whole_judgments and are_outcomes(self.labels, self.data.question)
 
     def label_index(self, label: str) -> int:
         return label_index(self.labels, label)

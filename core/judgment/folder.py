@@ -49,14 +49,21 @@ def write_linear(folder: Path, model: LinearClassifier) -> None:
 
 
 def read_weights(folder: Path) -> dict[str, NDArray[Any]]:
-    return load_file(folder / _WEIGHTS)
+    with _blaming_the_files(folder):
+        return load_file(folder / _WEIGHTS)
 
 
 @contextmanager
 def loading(folder: Path) -> Iterator[dict[str, NDArray[Any]]]:
     """The weights, for making a model of. If that fails, the files are to blame."""
-    try:
+    with _blaming_the_files(folder):
         yield read_weights(folder)
+
+
+@contextmanager
+def _blaming_the_files(folder: Path) -> Iterator[None]:
+    try:
+        yield
     except (OSError, SafetensorError, KeyError, ValueError) as error:
         raise MootcourtError(f"The files of the model {folder.name} are damaged.") from error
 
@@ -109,4 +116,5 @@ def write_seen(folder: Path, fingerprints: Iterable[int]) -> None:
 
 
 def read_seen(folder: Path) -> set[int]:
-    return set(load_file(folder / _SEEN)["fingerprints"].tolist())
+    with _blaming_the_files(folder):
+        return set(load_file(folder / _SEEN)["fingerprints"].tolist())

@@ -23,9 +23,7 @@ Backward = Callable[[ChunkEncoder, Tensor, Tensor, Tensor], Tensor]
 def head_gradients(reading: "NeuralReading", label: int) -> Tensor:
     """The gradient of the label's calibrated log-odds by each chunk's vector."""
     vectors = reading.vectors.clone().requires_grad_()
-    # cuDNN's LSTM gives no gradient outside training mode.
-    with torch.backends.cudnn.flags(enabled=False):
-        logits = reading.model.network.head([vectors])[0] / reading.model.card.temperature
+    logits = reading.model.network.head([vectors])[0] / reading.model.card.temperature
     others = torch.cat([logits[:label], logits[label + 1 :]])
     return torch.autograd.grad(logits[label] - others.logsumexp(0), vectors)[0]
 
@@ -41,11 +39,13 @@ def by_attention(
     encoder: ChunkEncoder, embeddings: Tensor, mask: Tensor, upstream: Tensor
 ) -> Tensor:
     gates = torch.zeros(mask.shape, device=mask.device, requires_grad=True)
+    # On a GPU, PyTorch's efficient attention reads out of bounds if only its bias needs a gradient.
     with AttentionGates(gates):
-        vectors = encoder.summarise(embeddings, mask)
-    if not vectors.requires_grad:
+        vectors = encoder.summarise(embeddings.requires_grad_(), mask)
+    (gradients,) = torch.autograd.grad(vectors, gates, upstream, allow_unused=True)
+    if gradients is None:
         raise MootcourtError("This encoder's attention gives no gradient: use the deletion method.")
-    return torch.autograd.grad(vectors, gates, upstream)[0]
+    return gradients
 
 
 def token_gradients(

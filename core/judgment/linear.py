@@ -15,6 +15,7 @@ from core.text.edits import Edit, Span
 Integers = NDArray[np.int64]
 
 _WORDS_A_PASSAGE = 100
+_WORDS_COMPARED, _LONGER_WORD, _COMMON_IDF, _UNKNOWN = 1000, 5, 1 + np.log(10), 0
 _SECONDS_A_DELETION = 3e-4
 
 
@@ -56,6 +57,14 @@ class LinearClassifier:
 
     def read(self, text: str, progress: Progress = ignore_progress) -> "LinearReading":
         return LinearReading(self, text)
+
+    def familiarity(self, text: str) -> float:
+        """The share of the text's longer words that a tenth or more of the training cases had."""
+        words = text.split(maxsplit=_WORDS_COMPARED)[:_WORDS_COMPARED]
+        tokens = self.tokenizer.tokenize(" ".join(words))
+        longer = tokens.ids[tokens.ends - tokens.starts >= _LONGER_WORD]
+        common = self.tfidf.terms[self.tfidf.idf <= _COMMON_IDF]
+        return float(np.isin(longer[longer != _UNKNOWN], common).sum() / max(1, len(longer)))
 
     def screen(self) -> None:
         """Its exact scores are as cheap as estimates."""

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Self
 
 import torch
 from torch import Tensor, nn
@@ -39,6 +40,12 @@ class HierarchicalHead(nn.Module):
         self.convolution = nn.Conv1d(width, _FILTERS, kernel_size=3, padding=1)
         self.lstm = nn.LSTM(_FILTERS, _LSTM_UNITS, batch_first=True, bidirectional=True)
         self.dense = nn.Linear(2 * _LSTM_UNITS, classes)
+
+    def train(self, mode: bool = True) -> Self:
+        """The LSTM has no dropout, and cuDNN gives its gradients only in training mode."""
+        super().train(mode)
+        self.lstm.train()
+        return self
 
     def forward(self, cases: Sequence[Tensor]) -> Tensor:
         # Each case is pooled alone, so padding never reaches its answer.

@@ -32,7 +32,7 @@ class NeuralClassifier:
         self.card = card
         self.network = network
         self.cache = cache or VectorCache()
-        self.is_on_gpu: bool = network.encoder.backbone.device.type == "cuda"
+        self.is_on_gpu: bool = network.encoder.backbone.device.type != "cpu"
         self.tokenizer = network.encoder.tokenizer
         self._batches = SharedBatches(lambda chunks: network.encoder(chunks).cpu().numpy())
         self.seconds_a_token = 1e-4

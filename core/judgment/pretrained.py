@@ -11,6 +11,7 @@ from transformers import AutoModel, AutoTokenizer
 from transformers.utils import logging
 
 from core.errors import MootcourtError
+from core.judgment.hardware import free_bytes
 from core.judgment.products import speed_up_products
 from core.judgment.tokens import TokenIds, Tokenizer
 
@@ -19,22 +20,33 @@ logging.set_verbosity_error()
 logging.disable_progress_bar()
 
 # A CPU gains nothing from larger batches, and small ones bound the memory.
-_TOKENS_A_BATCH = {"cpu": 512, "cuda": 32 * 512}
-_BATCHES_KEPT = 10
+_CHUNK_TOKENS, _CPU_BATCHES_KEPT = 512, 10
+_GPU_CHUNKS_A_BATCH, _GPU_CHUNKS_A_PASS = 32, 128
+# What a backward pass keeps of each number in each layer: 22 GiB for 128 chunks of BERT-base.
+_BYTES_AN_ACTIVATION = 40
+_MEMORY_SHARE = 0.7
+
+
+def load_pretrained(folder: Path, loader: Any = AutoModel) -> tuple[Any, Any]:
+    """Its tokenizer and its model."""
+    try:
+        tokenizer = AutoTokenizer.from_pretrained(folder, trust_remote_code=False)
+        backbone = loader.from_pretrained(folder, dtype=torch.float32, trust_remote_code=False)
+    except (OSError, TypeError, ValueError) as error:
+        raise MootcourtError(
+            f"{folder} is not a whole model, with its tokenizer, of a kind that transformers knows."
+        ) from error
+    # Without its files, transformers makes a tokenizer that reads every word as unknown.
+    if len(tokenizer) <= 2 * len(tokenizer.all_special_tokens):
+        raise MootcourtError("The model has no tokenizer: add its tokenizer.json or vocab.txt.")
+    return tokenizer, backbone
 
 
 class Pretrained(nn.Module):
     def __init__(self, folder: Path, loader: Any = AutoModel) -> None:
         super().__init__()
-        try:
-            pretrained = AutoTokenizer.from_pretrained(folder, trust_remote_code=False)
-            self.backbone = loader.from_pretrained(
-                folder, dtype=torch.float32, trust_remote_code=False
-            )
-        except (OSError, ValueError) as error:
-            raise MootcourtError(
-                f"{folder} is not a whole model of a kind that transformers knows."
-            ) from error
+        pretrained, self.backbone = load_pretrained(folder, loader)
+        self._chunks_a_pass: int | None = None
         speed_up_products(self.backbone)
         self.tokenizer = Tokenizer(pretrained.backend_tokenizer)
         probe = self.tokenizer.backend.encode("a")
@@ -52,9 +64,26 @@ class Pretrained(nn.Module):
         positions: int = self.backbone.config.max_position_embeddings
         return positions - unused - len(self.opening + self.closing)
 
+    @property
+    def chunks_a_pass(self) -> int:
+        """How many full chunks may wait for their gradients at once."""
+        if (device := self.backbone.device).type == "cpu":
+            return 1
+        if self._chunks_a_pass is None:
+            activations = _CHUNK_TOKENS * self.width * self.backbone.config.num_hidden_layers
+            fitting = _MEMORY_SHARE * free_bytes(device) / (_BYTES_AN_ACTIVATION * activations)
+            self._chunks_a_pass = max(1, min(_GPU_CHUNKS_A_PASS, int(fitting)))
+        return self._chunks_a_pass
+
+    def halve_passes(self) -> bool:
+        """After the memory has run out. False if they can be no smaller."""
+        before = self.chunks_a_pass
+        self._chunks_a_pass = max(1, before // 2)
+        return before > 1
+
     def batches(self, chunks: Sequence[TokenIds]) -> Iterator[list[int]]:
         """Indexes of the chunks, a few of similar length at a time."""
-        budget = _TOKENS_A_BATCH[self.backbone.device.type]
+        budget = _CHUNK_TOKENS * min(self.chunks_a_pass, _GPU_CHUNKS_A_BATCH)
         waiting = sorted(range(len(chunks)), key=lambda index: -len(chunks[index]))
         done = 0
         while done < len(waiting):
@@ -65,10 +94,12 @@ class Pretrained(nn.Module):
     def in_batches(
         self, chunks: Sequence[TokenIds], encode: Callable[[Sequence[TokenIds]], Tensor]
     ) -> Iterator[tuple[list[int], Tensor]]:
+        is_on_cpu = self.backbone.device.type == "cpu"
+        kept = _CPU_BATCHES_KEPT if is_on_cpu else max(1, self.chunks_a_pass // _GPU_CHUNKS_A_BATCH)
         for number, batch in enumerate(self.batches(chunks)):
             some = [chunks[index] for index in batch]
             # In training, later batches are computed again on the way back instead of being kept.
-            is_kept = number < _BATCHES_KEPT or not torch.is_grad_enabled()
+            is_kept = number < kept or not torch.is_grad_enabled()
             yield batch, encode(some) if is_kept else checkpoint(encode, some, use_reentrant=False)
 
     def embed(self, chunks: Sequence[TokenIds]) -> tuple[Tensor, Tensor]:

@@ -40,7 +40,12 @@ class _OneDnnLinear(nn.Linear):
 
 
 def speed_up_products(model: nn.Module) -> None:
-    if _IS_X86 and torch.backends.mkldnn.is_available():
+    # The operator is private. Where it is missing, the layers keep PyTorch's public product.
+    if (
+        _IS_X86
+        and torch.backends.mkldnn.is_available()
+        and hasattr(torch.ops.mkldnn, "_linear_pointwise")
+    ):
         for layer in model.modules():
             if type(layer) is nn.Linear and layer.weight.numel() >= _FEWEST_WEIGHTS:
                 layer.__class__ = _OneDnnLinear

@@ -39,13 +39,18 @@ class Answers:
     made: str = ""
     attacked: Mapping[Level, WorstCase] = field(default_factory=dict)
     replayed: Labels | None = None
+    name: str | None = None
+    series: str = ""
+    """Equal for runs that differ in their seed alone."""
+    natural: str | None = None
+    """The series that its gains are measured from."""
 
 
 def lines_for(cases: Exam, runs: Sequence[Answers], max_edits: int) -> Iterator[Line]:
     """Runs that differ only in their seed share a line."""
-    kinds: dict[tuple[str, str | None], list[Answers]] = defaultdict(list)
+    kinds: dict[str | None, list[Answers]] = defaultdict(list)
     for run in runs:
-        kinds[run.model, run.method].append(run)
+        kinds[run.series].append(run)
     masks = {ALL_CASES: np.ones(len(cases.truth), bool)}
     masks |= {name: cases.subsets == name for name in sorted(set(cases.subsets.tolist()) - {""})}
 
@@ -61,7 +66,7 @@ def lines_for(cases: Exam, runs: Sequence[Answers], max_edits: int) -> Iterator[
         }
         for seeds in [*kinds.values(), [Answers(MAJORITY, commonest, attacked=unmoved)]]:
             first = seeds[0]
-            natural = kinds.get((first.model, "natural"), []) if first.method != "natural" else []
+            natural = kinds.get(first.natural, [])
             under = {
                 level: _under(cases, subset, mask, level, seeds, natural, max_edits)
                 for level in LEVELS
@@ -72,6 +77,7 @@ def lines_for(cases: Exam, runs: Sequence[Answers], max_edits: int) -> Iterator[
                 data=cases.data,
                 subset=subset,
                 model=first.model,
+                names=tuple(run.name for run in seeds if run.name),
                 counterpart=first.counterpart,
                 method=first.method,
                 seeds=len(seeds),

@@ -51,6 +51,9 @@ class Line(BaseModel, frozen=True):
     data: str
     subset: str
     model: str
+    """Its design."""
+    names: tuple[str, ...] = ()
+    """Of the models behind it, unless the report trained them itself."""
     counterpart: str | None = None
     method: str | None = None
     """None for a baseline."""

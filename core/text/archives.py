@@ -19,7 +19,7 @@ MAX_FILES = 500_000
 MAX_UNPACKED_BYTES = 50_000_000_000
 
 _DECOMPRESSORS: dict[str, Callable[..., Any]] = {".gz": gzip.open, ".xz": lzma.open}
-_DAMAGE = (tarfile.TarError, zipfile.BadZipFile, lzma.LZMAError, zlib.error, EOFError)
+DAMAGE = (tarfile.TarError, zipfile.BadZipFile, lzma.LZMAError, zlib.error, EOFError)
 _ENCRYPTED, _NAMED_IN_UTF_8 = 0x1, 0x800
 
 
@@ -34,7 +34,7 @@ class Member(NamedTuple):
         try:
             with self.open() or io.BytesIO() as stream:
                 content = stream.read(self.size or MAX_FILE_BYTES + 1)
-        except (*_DAMAGE, NotImplementedError, OSError) as error:
+        except (*DAMAGE, NotImplementedError, OSError) as error:
             cause = getattr(error, "strerror", None) or "it is damaged"
             raise MootcourtError(f"{self.name} cannot be read: {cause}.") from error
         check_size(self.name, len(content), " when unpacked")
@@ -47,7 +47,7 @@ def members_of(source: Path | File) -> Iterator[list[Member]]:
     with contextlib.ExitStack() as stack:
         try:
             found = [member for member in _list(source, stack) if not _is_litter(member.name)]
-        except _DAMAGE as error:
+        except DAMAGE as error:
             raise MootcourtError(f"{source.name} is damaged, or is not an archive.") from error
         except OSError as error:
             raise MootcourtError(f"{source.name} cannot be read: {error.strerror}.") from error

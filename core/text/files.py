@@ -1,6 +1,7 @@
 """A user's file as bytes within the limits, and as plain text; and writing one whole."""
 
 import io
+import uuid
 import zipfile
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -49,18 +50,23 @@ def load(path: Path) -> File:
 @contextmanager
 def replacing(path: Path) -> Iterator[Path]:
     """A place to write, which takes the path's name only once it is whole."""
-    unfinished = path.with_name(f".{path.name}.partial")
-    yield unfinished
-    unfinished.replace(path)
+    # Each writer has its own, so that two at once cannot mix their bytes.
+    unfinished = path.with_name(f".{path.name}.{uuid.uuid4().hex[:8]}.partial")
+    try:
+        yield unfinished
+        unfinished.replace(path)
+    finally:
+        unfinished.unlink(missing_ok=True)
 
 
-def decode(file: File) -> str:
+def decode(file: File, declared: str | None = None) -> str:
     """The file's characters. Line ends stay as they are, so offsets match the file."""
     from bs4 import UnicodeDammit  # Slow to import.
 
     if not file.content:
         return ""
-    decoded = UnicodeDammit(file.content, user_encodings=["utf-8", "windows-1252"])
+    encodings = ["utf-8", *filter(None, [declared]), "windows-1252"]
+    decoded = UnicodeDammit(file.content, user_encodings=encodings)
     text = decoded.unicode_markup or ""
     if decoded.contains_replacement_characters or "\0" in text:
         raise MootcourtError(f"{file.name} is not text in UTF-8, UTF-16 or Windows-1252.")

@@ -6,6 +6,7 @@ No rule tells a line break from a space. That is why wrapping a case cannot chan
 import unicodedata
 from collections.abc import Callable
 from dataclasses import dataclass
+from itertools import groupby
 
 import numpy as np
 import regex
@@ -17,6 +18,7 @@ NORMALISER_VERSION = 1
 Offsets = NDArray[np.int32]
 
 _UNUSUAL = regex.compile(r"[^\p{M}\s\p{C}]\p{M}+|``|''|[^ -_a-~\n]")
+_MANY_MARKS = 30
 _PLAIN_FORMS = {
     **dict.fromkeys(["“", "”", "„", "‟", "«", "»", "″", "``", "''"], '"'),
     **dict.fromkeys("‘’‚‛‹›′`´ʼ", "'"),
@@ -93,7 +95,16 @@ def _plain_form(characters: str) -> str:
         return " "
     if unicodedata.category(characters[0]).startswith("C"):
         return ""
-    return unicodedata.normalize("NFKC", characters)
+    return unicodedata.normalize("NFKC", _in_canonical_order(characters))
+
+
+def _in_canonical_order(characters: str) -> str:
+    """`unicodedata` would sort a long run of combining marks itself, but in quadratic time."""
+    if len(characters) < _MANY_MARKS:
+        return characters
+    apart = "".join(unicodedata.normalize("NFKD", character) for character in characters)
+    runs = groupby(apart, lambda character: bool(unicodedata.combining(character)))
+    return "".join(mark for _, run in runs for mark in sorted(run, key=unicodedata.combining))
 
 
 def normalise(source: str) -> NormalText:

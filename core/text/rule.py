@@ -21,7 +21,7 @@ class TextRule(BaseModel, frozen=True, extra="forbid"):
         (), description="Drop every sentence that holds this phrase, or any of several."
     )
     whole_judgments: bool = Field(
-        False, description="Read all of a full ECHR judgment, its outcome too, not just its facts."
+        False, description="Read all of a full judgment, its outcome too, as a topic model may."
     )
 
     @field_validator("start_after", "stop_before", "drop_phrase")

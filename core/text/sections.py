@@ -1,20 +1,29 @@
 """The parts of a judgment, by their headings."""
 
-import re
 from collections.abc import Sequence
+
+import regex
 
 from core.text.edits import Span
 
 _NUMBERING = r"(?:\(?(?:[IVXivx]{1,5}|[A-Za-z]|\d{1,2})[.)][^\S\n]*)?"
-_FACTS = ("THE FACTS", "AS TO THE FACTS", "FACTS AND PROCEDURE", "SUBJECT MATTER OF THE CASE")
-_REASONS = ("THE LAW", "AS TO THE LAW", "THE COURT’S ASSESSMENT")
-# The corpus behind the starter model stops before these, though the Court lists them as facts.
-_AFTER_THE_FACTS = re.compile(
-    r"^[^\S\n]*(?:[IVX]+\.\s*)?(?:COMPLAINTS?[^\S\n]*$|PROCEEDINGS BEFORE THE COMMISSION"
-    r"|RELEVANT\s+(?:DOMESTIC|LEGAL|INTERNATIONAL|NATIONAL)\b)",
-    re.MULTILINE,
+_FACTS = (
+    *("THE FACTS", "AS TO THE FACTS", "FACTS AND PROCEDURE", "THE FACTS AND PROCEDURE"),
+    *("PROCEDURE AND FACTS", "PROCEDURE AND THE FACTS"),
+    *("SUBJECT MATTER OF THE CASE", "THE SUBJECT MATTER OF THE CASE"),
 )
-_OPERATIVE_PART = re.compile(r"for\s+these\s+reasons,?\s+the\s+(?:court|commission)", re.IGNORECASE)
+_REASONS = ("THE LAW", "AS TO THE LAW", "THE COURT’S ASSESSMENT")
+# Where its line break was lost, a heading runs into the first word or number of its section.
+_ENDS_A_HEADING = r"(?=\P{L}|\p{Lu}\p{Ll}|(?:[IVX]+|\p{Lu})\.|\Z)"
+# The corpus behind the starter model stops before these, though the Court lists them as facts.
+_AFTER_THE_FACTS = regex.compile(
+    rf"""(?: ^[^\S\n]*+ | (?<=[\p{{Ll}}\d)”"]\.[”")]?) [^\S\n]*+ ) (?:[IVX]+\.\s*)?
+    (?: (?:THE\s+)?COMPLAINTS? | PROCEEDINGS\s+BEFORE\s+THE\s+COMMISSION
+      | (?:THE\s+)?RELEVANT\s+(?:DOMESTIC|LEGAL|INTERNATIONAL|NATIONAL|LAW) ) {_ENDS_A_HEADING}""",
+    regex.MULTILINE | regex.VERBOSE,
+)
+_OPERATIVE_PART = regex.compile(r"for\s+these\s+reasons,?\s+the\s+(?:court|commission)", regex.I)
+_BETWEEN_WORDS = r"[\s\p{Pd}\xad]+"
 
 
 def headings_in(text: str, headings: Sequence[str]) -> list[Span]:
@@ -22,11 +31,15 @@ def headings_in(text: str, headings: Sequence[str]) -> list[Span]:
     if not headings:
         return []
     wording = "|".join(
-        r"\s+".join(re.sub("['’]", "['’]", re.escape(word)) for word in heading.upper().split())
+        _BETWEEN_WORDS.join(
+            regex.sub("['’]", "['’]", regex.escape(word))
+            for word in regex.split(_BETWEEN_WORDS, heading.strip().upper())
+        )
         for heading in sorted(headings, key=len, reverse=True)
     )
     on_a_line = rf"(?im)^[^\S\n]*+{_NUMBERING}(?:{wording})[.:]?[^\S\n]*+$"
-    found = list(re.finditer(on_a_line, text)) or re.finditer(rf"\b(?:{wording})\b", text)
+    in_capitals = rf"(?<!\p{{Lu}})(?:{wording}){_ENDS_A_HEADING}"
+    found = list(regex.finditer(on_a_line, text)) or regex.finditer(in_capitals, text)
     return [Span(*match.span()) for match in found]
 
 
@@ -45,7 +58,7 @@ def between(text: str, after: Sequence[str], before: Sequence[str]) -> tuple[Spa
 
 def facts_section(text: str) -> Span | None:
     """The facts of a full judgment or decision of the Strasbourg Court; None for any other text."""
-    if "FACTS" not in text and "SUBJECT MATTER" not in text:
+    if "FACTS" not in text and "SUBJECT" not in text:
         return None
     (start, end), is_found = between(text, _FACTS, _REASONS)
     if not is_found or not (text[end:].lstrip()[:7].isupper() or _OPERATIVE_PART.search(text, end)):

@@ -6,7 +6,7 @@ import sys
 
 import typer
 
-from core.errors import MootcourtError
+from core.errors import MootcourtError, explaining
 from mootcourt.cli import (
     attack,
     backup,
@@ -54,7 +54,8 @@ def main() -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")  # Not every terminal can show every case.
     try:
-        app()
-    except (MootcourtError, OSError) as error:
+        with explaining():
+            app()
+    except MootcourtError as error:
         complain(str(error))
         sys.exit(1)

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 import typer
 
-from core.datasets.cases import Case, in_split, select
+from core.datasets.cases import Case, in_split
 from core.errors import MootcourtError
 from core.progress import Progress
 from mootcourt.cli.output import complain, say, say_json, showing_progress
@@ -55,10 +55,10 @@ def one_by_one(answer: Callable[["Model", Case, Progress], Answer]) -> Answers:
 
 def choose_part(cases: Sequence[Case], model_name: str, part: str | None) -> list[Case]:
     """Select the part of each case that the model is given, and say what was left out."""
-    from mootcourt.services import models
+    from mootcourt.services import admission, models
     from mootcourt.services.data_wording import reading_notes
 
-    chosen = select(cases, models.find_card(model_name).data.rule, part)
+    chosen = admission.admit(cases, models.find_folder(model_name), part)
     for case in chosen:
         if notes := reading_notes(case, is_facts=part in (None, "facts")):
             hint = " --part changes that." if case.selection and not part else ""
@@ -103,9 +103,10 @@ def print_answers(
             if as_json:
                 fields = answer.fields if isinstance(answer, Answer) else {"error": str(answer)}
                 selection = {"selection": case.selection._asdict()} if case.selection else {}
-                say_json({"id": case.id, **fields, **selection})
+                caution = {"caution": case.caution} if case.caution else {}
+                say_json({"id": case.id, **fields, **selection, **caution})
             elif isinstance(answer, Answer):
-                say(f"{case.id}: {answer.prose}")
+                say(f"{case.id}: {answer.prose}" + f"\n  {case.caution}" * bool(case.caution))
             overall("Done", 1, 1)
     if failed:
         raise typer.Exit(1)

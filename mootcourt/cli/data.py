@@ -83,12 +83,14 @@ def fetch(
 
 
 def _say_made(name: str, made: "Description") -> None:
-    from mootcourt.services.data_wording import describe_dataset, omission_rows
+    from mootcourt.services.data_wording import describe_dataset, describe_labels, omission_rows
 
     for row in omission_rows(made):
         complain("{Case or file} ({Outcome}): {Why}".format_map(row))
     say(f"{name}: {describe_dataset(made)}")
     if made.task == "labels":
+        if not made.labels:
+            say(describe_labels(made.label_counts))
         say(f"Look for leaks with: mootcourt data audit {name}")
 
 
@@ -140,7 +142,7 @@ def text_rule(
 
     for found in datasets.preview(COMMAND_LINE, name, rule, cases):
         text = found.case.text
-        say(f"{found.case.id}{'' if found.finds_its_headings else ' (a heading is missing)'}")
+        say(f"{found.case.id}{'' if found.finds_its_headings else ' (lacks a heading)'}")
         for span in sorted(found.hidden + gaps(found.hidden, len(text))):
             if part := ends_of(text[slice(*span)], 10):
                 say(f"  {'dropped' if span in found.hidden else 'kept   '}  {part}")

@@ -52,6 +52,8 @@ def evaluate(
 
             cases, model = choose_part(cases, model_name, part), models.load(model_name, progress)
             scores = found = evaluation.evaluate(model, cases, progress, skip)
+            if unlike := sum(bool(case.caution) for case in cases):
+                complain(f"Texts that are unlike the model's own cases: {unlike:,}.")
             others, show = "subsets", partial(say_scores, found)
     if as_json:
         first, *rest = (score.model_dump() for score in scores)

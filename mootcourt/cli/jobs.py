@@ -2,6 +2,7 @@
 
 import threading
 import time
+from collections.abc import Callable
 from pathlib import Path
 from typing import Annotated
 
@@ -11,7 +12,7 @@ from core.attacks.settings import AttackSettings
 from mootcourt.cli.options import AsJson, ModelName, SplitName, with_settings
 from mootcourt.cli.output import complain, say, say_json, say_table, showing_progress
 from mootcourt.jobs.kinds import QuickTry, RunCampaign, Work
-from mootcourt.services.roles import COMMAND_LINE
+from mootcourt.services.roles import COMMAND_LINE, Actor
 
 Number = Annotated[int, typer.Argument(help="The job's number.", max=2**31 - 1)]
 
@@ -125,7 +126,7 @@ def cancel(number: Number) -> None:
     """Stop a job. It can be resumed."""
     from mootcourt.jobs import control
 
-    control.cancel(COMMAND_LINE, number)
+    _act(control.cancel, number, "cancelled")
 
 
 @app.command()
@@ -133,12 +134,20 @@ def resume(number: Number) -> None:
     """Queue a stopped job again. It goes on from its last checkpoint."""
     from mootcourt.jobs import control
 
-    control.resume(COMMAND_LINE, number)
+    _act(control.resume, number, "resumed")
 
 
 @app.command()
 def remove(number: Number) -> None:
-    """Drop an ended job's record, log and uploads. Whatever it made stays."""
+    """Drop an ended job's record, log, uploads and unfinished training."""
     from mootcourt.jobs import control
 
-    control.remove(COMMAND_LINE, number)
+    _act(control.remove, number, "removed")
+
+
+def _act(service: Callable[[Actor, int], None], number: int, done: str) -> None:
+    from mootcourt.jobs import control, wording
+
+    job = control.view(COMMAND_LINE, number)
+    service(COMMAND_LINE, number)
+    say(wording.describe_action(job, done))

@@ -13,6 +13,7 @@ from mootcourt.cli.output import say, say_table, write_new
 from mootcourt.services.roles import COMMAND_LINE
 
 Name = Annotated[str, typer.Argument(help="The study's name.")]
+_EVERYONE = "Let every account, now and later, see it."
 
 app = typer.Typer(help="Have people validate adversarial examples.", no_args_is_help=True)
 
@@ -26,6 +27,8 @@ def create(
     ],
     settings: StudySettings,
     rule: ValidityRule,
+    member: Annotated[list[str] | None, typer.Option(help="An annotator who may see it.")] = None,
+    everyone: Annotated[bool, typer.Option("--everyone", help=_EVERYONE)] = False,
 ) -> None:
     """Sample the flips of some attacks, and open them for rating."""
     from core.text.files import File, load
@@ -39,9 +42,27 @@ def create(
 
     pool = studies.pool_in(COMMAND_LINE, list(map(read, sources)))
     settings = settings.model_copy(update={"rule": rule})
-    studies.create(COMMAND_LINE, name, pool, settings)
+    studies.create(COMMAND_LINE, name, pool, settings, member or (), everyone)
     say_table(study_wording.stratum_rows(pool.origin))
     say(f"{study_wording.describe_work(pool, settings)} {study_wording.describe_rule(rule)}")
+    say(study_wording.describe_members(studies.find(COMMAND_LINE, name)))
+
+
+@app.command("members")
+def change_members(
+    name: Name,
+    add: Annotated[list[str] | None, typer.Option(help="An annotator's name.")] = None,
+    remove: Annotated[list[str] | None, typer.Option(help="A member. Their ratings stay.")] = None,
+    everyone: Annotated[
+        bool | None, typer.Option("--everyone/--members-only", help=_EVERYONE)
+    ] = None,
+) -> None:
+    """List or change the annotators who may see a study."""
+    from mootcourt.services import members, studies, study_wording
+
+    study_id = studies.find(COMMAND_LINE, name).id
+    members.change(COMMAND_LINE, study_id, add or (), remove or (), everyone)
+    say(study_wording.describe_members(studies.find(COMMAND_LINE, name)))
 
 
 @app.command("list")

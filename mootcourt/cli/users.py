@@ -37,12 +37,14 @@ def invite(
     role: RoleOption = "annotator",
     note: Annotated[str, typer.Option(help="Who it is for, to tell it from others.")] = "",
     days: Annotated[float, typer.Option(help="How long it lasts.")] = 7,
+    study: Annotated[str | None, typer.Option(help="A study that they may then rate.")] = None,
     url: Url = _LOCAL,
 ) -> None:
     """Print a link with which one person can make an account."""
-    from mootcourt.services import links
+    from mootcourt.services import links, studies
 
-    say(links.address(url, links.invite(COMMAND_LINE, role, note, days)))
+    study_id = studies.find(COMMAND_LINE, study).id if study else None
+    say(links.address(url, links.invite(COMMAND_LINE, role, note, days, study_id)))
 
 
 @app.command()
@@ -61,6 +63,7 @@ def revoke(
     from mootcourt.services import links
 
     links.revoke(COMMAND_LINE, number)
+    say(f"Link {number} is revoked.")
 
 
 @app.command()

@@ -1,7 +1,6 @@
 """The process of one job. It reads its work from standard input, writes its news to standard
 output as JSON lines, and ends when its input closes. Everything else that it prints is its log."""
 
-import errno
 import json
 import os
 import sys
@@ -14,11 +13,14 @@ from typing import Any
 
 import psutil
 
-from core.errors import MootcourtError
+from core.errors import MootcourtError, machine_failure
 from core.progress import Measured, logging_progress
 from mootcourt.jobs.kinds import work_from
 from mootcourt.jobs.lifeline import when_input_closes
 from mootcourt.services.home import home
+
+NICENESS = 5
+"""Pages come first, yet a job keeps a quarter of a busy core. At 19 it would starve."""
 
 _SECONDS_BETWEEN_NEWS = 0.25
 _POINTS_A_CURVE = 500
@@ -53,24 +55,17 @@ def run(given: dict[str, Any], tell: Callable[[dict[str, Any]], None]) -> None:
 
 
 def explain(error: BaseException) -> str:
-    """PyTorch, safetensors and SQLite each have their own way to say these two things."""
-    cause: BaseException | None = error
-    while cause:
-        words = "" if isinstance(cause, MootcourtError) else str(cause).lower()
-        is_full = getattr(cause, "errno", None) in (errno.ENOSPC, errno.EDQUOT)
-        if is_full or "no space left" in words or "disk is full" in words:
-            return "The disk is full. Free some space, then resume the job."
-        if isinstance(cause, MemoryError) or "out of memory" in words or "allocate memory" in words:
-            return "It ran out of memory. Try a smaller encoder, smaller batches or fewer chunks."
-        cause = cause.__cause__
-    if isinstance(error, MootcourtError | OSError):
+    if cause := machine_failure(error):
+        return cause
+    if isinstance(error, MootcourtError):
         return str(error)
     return f"It failed with an unexpected {type(error).__name__}; its log has the details."
 
 
 def main() -> None:
     # Before any thread starts: on Linux, each takes the priority of the one that made it.
-    psutil.Process().nice(getattr(psutil, "IDLE_PRIORITY_CLASS", 19))
+    with suppress(psutil.AccessDenied):  # It was started lower still.
+        psutil.Process().nice(getattr(psutil, "BELOW_NORMAL_PRIORITY_CLASS", NICENESS))
     news = os.fdopen(os.dup(1), "w")
     os.dup2(2, 1)
     given = json.loads(sys.stdin.buffer.readline())

@@ -3,8 +3,9 @@
 import logging
 from collections.abc import Sequence
 from dataclasses import dataclass
+from pathlib import Path
 
-from sqlalchemy import delete, select
+from sqlalchemy import ColumnElement, delete, select
 from sqlalchemy.orm import Session, selectinload
 
 from core.errors import MootcourtError
@@ -14,12 +15,12 @@ from db import jobs
 from db.jobs import ACTIVE
 from db.tables import Job, JobPoint
 from mootcourt.jobs import kinds, records
-from mootcourt.jobs.confinement import confine
+from mootcourt.jobs.confinement import confine, mentions
 from mootcourt.jobs.estimates import seconds_for
 from mootcourt.jobs.kinds import Work, work_from
 from mootcourt.jobs.machine import Machine
 from mootcourt.jobs.queues import queue_for
-from mootcourt.services import shelves, uploads
+from mootcourt.services import runs, shelves, uploads
 from mootcourt.services.database import reading, writing
 from mootcourt.services.roles import COMMAND_LINE, Actor, NotAllowed, require
 
@@ -139,24 +140,45 @@ def resume(actor: Actor, job_id: int) -> None:
     if (found := _own(actor, job_id)).state not in STOPPED:
         raise MootcourtError(f"Job {job_id} is {found.state}, so it cannot be resumed.")
     _check_unclaimed(actor, found.work)
-    is_it = jobs.with_parts(job_id)
+    is_it, folder = jobs.with_parts(job_id), found.work.folder
     with writing() as session:
+        has_begun = session.scalar(select(Job.id).where(is_it, Job.attempt > 0))
+        later = _making(session, folder, Job.id > job_id)
+        if folder.exists() and (later or not has_begun):
+            raise MootcourtError(
+                f"Other work has since made {folder.name}, so job {job_id} cannot be resumed."
+            )
         jobs.change(session, is_it, Job.state.in_(STOPPED), state="queued", message="", status={})
         job = _find(session, job_id)
     _deliver(job)
 
 
 def remove(actor: Actor, job_id: int) -> None:
-    """Its record, log and uploads. Whatever it made stays."""
+    """Its record, log, uploads and unfinished training. Whatever it finished stays."""
     found = _own(actor, job_id)
     with writing() as session:
         if found.is_active or _find(session, job_id).state in ACTIVE:
             raise MootcourtError(f"Job {job_id} has not ended: cancel it first.")
         numbers = session.scalars(select(Job.id).where(jobs.with_parts(job_id))).all()
         session.execute(delete(Job).filter_by(id=job_id))
+        is_continued = _making(
+            session, folder := found.work.folder, Job.state.in_([*ACTIVE, *STOPPED])
+        )
+    if not is_continued:
+        runs.discard(lambda purpose: purpose.destination.is_relative_to(folder))
+    if "backtranslation" in (value for _, value in mentions(found.work)):
+        runs.forget_translations()
     uploads.discard(found.work.upload)
     for number in numbers:
         records.log_file(number).unlink(missing_ok=True)
+
+
+def abandon(folder: Path) -> None:
+    """It has been deleted, and its name may be taken again: no stopped job may go back to it."""
+    with writing() as session:
+        stopped = _making(session, folder, Job.state.in_(STOPPED))
+        message = f"{folder.name} has been deleted, so this job cannot be resumed."
+        jobs.change(session, Job.id.in_(stopped), state="abandoned", message=message)
 
 
 def active(actor: Actor) -> list[JobView]:
@@ -168,6 +190,11 @@ def _check_unclaimed(actor: Actor, work: Work) -> None:
     for other in active(actor):
         if other.work.folder == folder:
             raise MootcourtError(f"Job {other.id} is already making {folder.name}.")
+
+
+def _making(session: Session, folder: Path, condition: ColumnElement[bool]) -> list[int]:
+    found = session.scalars(select(Job).filter_by(parent_id=None).where(condition))
+    return [job.id for job in found if work_from(job.work).folder == folder]
 
 
 def _add(session: Session, actor: Actor, work: Work, title: str, parent: int | None) -> Job:

@@ -53,7 +53,7 @@ class Work(BaseModel, frozen=True, extra="forbid", defer_build=True):
         return int(self.lane == "models")
 
     def check(self) -> None:
-        """Refuse whatever can be refused without reading the data."""
+        """Refuse whatever can be refused without reading all the data."""
 
     def run(self, progress: Progress) -> str:
         """Gives a sentence on the result. After an interruption, it goes on where it was."""
@@ -102,7 +102,8 @@ class TrainClassifier(_Training, frozen=True):
         examples = uploads.paths(self.upload)[0] if self.upload else self.examples
         plan = training.Plan(source, self.design, self.settings, start, examples)
         card = training.train(plan, folder, self.replace, progress)
-        return f"Macro-F1 on dev: {card.training.dev_score:.3f}."
+        learned = [limit for limit in card.data.limits if limit not in source.notes.limits]
+        return " ".join([f"Macro-F1 on dev: {card.training.dev_score:.3f}.", *learned])
 
 
 class TrainSummarizer(_Training, frozen=True):
@@ -146,12 +147,13 @@ class RunCampaign(Work, frozen=True):
     """Which of how many workers' shares."""
 
     def check(self) -> None:
-        from mootcourt.services import attacks, models
+        from mootcourt.services import attacks, campaign_shelf, datasets, models
 
         attacks.check(self.settings)
         card = models.find_card(self.model)
         if self.settings.target:
             card.label_index(self.settings.target)
+        campaign_shelf.check_labels(card, *datasets.peek(Path(self.data)))
 
     def run(self, progress: Progress) -> str:
         from mootcourt.services import campaign_shelf, datasets, models

@@ -4,6 +4,7 @@ import csv
 import os
 import shutil
 import subprocess
+import sys
 import tempfile
 import threading
 from collections.abc import Iterator
@@ -26,6 +27,8 @@ class Machine(BaseModel, frozen=True):
     cores: int
     free_bytes: int
     gpus: tuple[Gpu, ...]
+    gpu_problem: str | None = None
+    """Why the machine's GPUs are not among these."""
 
     @property
     def slots(self) -> int:
@@ -33,9 +36,23 @@ class Machine(BaseModel, frozen=True):
         return max(1, len(self.gpus))
 
     @classmethod
-    def here(cls) -> Self:
-        free = psutil.virtual_memory().available
-        return cls(cores=os.cpu_count() or 1, free_bytes=free, gpus=tuple(_gpus()))
+    def here(cls, gpu_problem: str | None = None) -> Self:
+        free, gpus = psutil.virtual_memory().available, () if gpu_problem else tuple(_gpus())
+        return cls(cores=os.cpu_count() or 1, free_bytes=free, gpus=gpus, gpu_problem=gpu_problem)
+
+
+def try_gpus() -> str | None:
+    """Why PyTorch cannot use the GPUs that the driver lists, if it lists any."""
+    if not any(_gpus()):
+        return None
+    trial = subprocess.run(
+        [sys.executable, "-m", "core.judgment.hardware"], capture_output=True, text=True
+    )
+    return (
+        "PyTorch crashed when it tried the GPU."
+        if trial.returncode
+        else trial.stdout.strip() or None
+    )
 
 
 def _gpus() -> Iterator[Gpu]:

@@ -2,11 +2,12 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
+from pathlib import Path
 
 from core.errors import MootcourtError
 from mootcourt.jobs import control
 from mootcourt.jobs.confinement import uses
-from mootcourt.services import campaign_shelf, catalogue, datasets, shelves, studies
+from mootcourt.services import campaign_shelf, catalogue, datasets, runs, shelves, studies
 from mootcourt.services.roles import Actor, require
 from mootcourt.services.wording import count
 
@@ -17,7 +18,7 @@ def consequences(actor: Actor, kind: str, name: str) -> Iterator[str]:
     yield from (
         f"Job {job} uses it, so it cannot be deleted yet." for job in _users(actor, kind, name)
     )
-    data = {name, datasets.describe(actor, name).notes.name} if kind == "data set" else set()
+    data = _data_names(actor, kind, name)
     for other, card in catalogue.cards().items():
         if kind == "model" and card.training.started_from == name:
             yield f"The model {other} was trained on from it, and keeps working."
@@ -39,8 +40,22 @@ def remove(actor: Actor, kind: str, name: str) -> None:
     require(actor, "admin")
     if users := _users(actor, kind, name):
         raise MootcourtError(f"Job {users[0]} uses {name}: cancel it, or wait for it to end.")
-    shelves.remove(shelves.find(kind, name))
+    folder, data = shelves.find(kind, name), _data_names(actor, kind, name)
+    control.abandon(folder)
+    for own in filter(Path.exists, [campaign_shelf.parts_of(folder), folder]):
+        shelves.remove(own)
+    runs.discard(lambda purpose: purpose.data in data or folder in purpose.destination.parents)
+    if data:
+        runs.forget_translations()
     catalogue.drop_unused_encoders()
+
+
+def _data_names(actor: Actor, kind: str, name: str) -> set[str]:
+    """What cards and trainings call it, if it is a data set. A damaged one can still be deleted."""
+    names = {name} if kind == "data set" else set()
+    with suppress(MootcourtError):
+        names |= {datasets.describe(actor, own).notes.name for own in names}
+    return names
 
 
 def _users(actor: Actor, kind: str, name: str) -> list[int]:

@@ -16,7 +16,7 @@ from db.tables import Job, JobPoint
 from mootcourt.jobs import lifeline
 from mootcourt.jobs.child import explain
 from mootcourt.jobs.records import SILENT_SECONDS, log_file
-from mootcourt.services import uploads
+from mootcourt.services import shelves, uploads
 from mootcourt.services.database import DatabaseUnavailable, writing
 
 _POLL_SECONDS = 1.0
@@ -37,6 +37,7 @@ class Supervisor:
             ending = self._follow_child()
         except OSError as error:
             ending = {"state": "failed", "message": explain(error)}
+        shelves.sweep()
         while ending:
             try:
                 self._record(**ending, is_cancelling=False)

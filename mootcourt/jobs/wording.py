@@ -14,6 +14,10 @@ def describe_progress(job: JobView) -> str:
     return f"{job.stage}{left}"
 
 
+def describe_action(job: JobView, done: str) -> str:
+    return f"Job {job.id}, “{job.title}”, is {done}."
+
+
 def job_rows(jobs: Sequence[JobView]) -> list[dict[str, str]]:
     return [
         {"Job": str(job.id), "What": job.title, "State": job.state, "By": job.owner}
@@ -30,7 +34,8 @@ def worker_rows(machines: dict[str, Machine]) -> list[dict[str, str]]:
         {
             "Worker": name,
             "Processor": f"{count(machine.cores, 'core')}, {free(machine.free_bytes)}",
-            "GPUs": "; ".join(f"{g.name}, {free(g.free_bytes)}" for g in machine.gpus) or "none",
+            "GPUs": "; ".join(f"{g.name}, {free(g.free_bytes)}" for g in machine.gpus)
+            or ("none" if not machine.gpu_problem else f"none in use. {machine.gpu_problem}"),
         }
         for name, machine in machines.items()
     ]

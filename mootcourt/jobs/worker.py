@@ -14,7 +14,7 @@ from db import jobs
 from db.tables import Job, Worker
 from mootcourt.jobs.kinds import Lane, work_from
 from mootcourt.jobs.lifeline import when_input_closes
-from mootcourt.jobs.machine import Machine, taking_gpus
+from mootcourt.jobs.machine import Machine, taking_gpus, try_gpus
 from mootcourt.jobs.queues import queue_for
 from mootcourt.jobs.records import mark_the_silent
 from mootcourt.jobs.supervisor import Supervisor
@@ -25,7 +25,7 @@ _ROUND_SECONDS = 3
 
 def work(stop: threading.Event) -> None:
     """Until `stop` is set or a signal comes. Jobs that are running then are marked interrupted."""
-    name, machine, consumers = f"{socket.gethostname()}:{os.getpid()}", Machine.here(), []
+    name, machine, consumers = f"{socket.gethostname()}:{os.getpid()}", Machine.here(try_gpus()), []
 
     def take(job_id: int) -> None:
         with reading() as session:
@@ -35,9 +35,11 @@ def work(stop: threading.Event) -> None:
                 with writing() as session:
                     job = None if stop.is_set() else jobs.claim(session, job_id, name)
                 if job:
-                    Supervisor(job, gpus if machine.gpus else None, stop).run()
+                    Supervisor(
+                        job, gpus if machine.gpus or machine.gpu_problem else None, stop
+                    ).run()
 
-    _round(name)
+    _round(name, machine.gpu_problem)
     for lane in get_args(Lane):
         (queue := queue_for(lane)).handler = take
         slots = machine.slots if lane == "models" else 1
@@ -51,7 +53,7 @@ def work(stop: threading.Event) -> None:
         signal.signal(number, lambda *_: stop.set())  # In place of Huey's, which know one queue.
     while not stop.wait(_ROUND_SECONDS):
         try:
-            _round(name)
+            _round(name, machine.gpu_problem)
         except Exception as error:  # The database or the queue may come back.
             logging.getLogger(__name__).warning("The worker is waiting: %s", error)
     for consumer in consumers:
@@ -62,9 +64,9 @@ def work(stop: threading.Event) -> None:
         session.execute(delete(Worker).filter_by(name=name))
 
 
-def _round(name: str) -> None:
+def _round(name: str, gpu_problem: str | None) -> None:
     """Report in, notice the dead, and deliver again whatever an empty queue has forgotten."""
-    machine = Machine.here().model_dump()
+    machine = Machine.here(gpu_problem).model_dump()
     with writing() as session:
         session.merge(Worker(name=name, machine=machine, heard_at=jobs.now(session)))
         ready = session.execute(

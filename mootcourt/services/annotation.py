@@ -3,9 +3,10 @@
 import random
 import time
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
 
-from sqlalchemy import func, select, update
+from sqlalchemy import ColumnElement, func, select, update
 from sqlalchemy.orm import Session
 
 from core.annotation.answers import Answer
@@ -16,6 +17,7 @@ from core.errors import MootcourtError
 from core.text.edits import Span, apply_edits
 from db import assignments
 from db.tables import Assignment, Exclusion, ItemText, RatingRevision, Study
+from mootcourt.services import members
 from mootcourt.services.database import reading, writing
 from mootcourt.services.roles import Actor, NotAllowed, require
 from mootcourt.services.studies import locked
@@ -28,6 +30,15 @@ HELD_SECONDS = 30 * 60
 _DRAWN_FROM = 25
 _UNMARKED_CHARACTERS = 160
 _chance = random.SystemRandom()
+
+
+class AlreadyRated(MootcourtError):
+    def __init__(self, revision: int) -> None:
+        super().__init__(
+            "Not saved: you have rated this item in another tab. Save again to replace that "
+            "rating, or skip to keep it."
+        )
+        self.revision = revision
 
 
 @dataclass(frozen=True)
@@ -46,7 +57,11 @@ class Task:
     """A passage to call original or altered. Until then, the text and edits are withheld."""
     text: str
     edits: Sequence[ReportedEdit]
-    answer: Answer | None
+    answer: Answer | None = None
+    revision: int = 0
+    """Of that answer."""
+    draft: dict[str, Any] = field(default_factory=dict)
+    """The answers so far, if it has not been saved."""
 
     @property
     def changes(self) -> list[ReportedChange]:
@@ -61,8 +76,7 @@ class Standing:
 
 
 def open_studies(actor: Actor) -> list[Invitation]:
-    is_out = select(Exclusion.study_id).filter_by(user_id=_annotator(actor))
-    query = select(Study).where(Study.is_open, Study.id.not_in(is_out)).order_by(Study.id)
+    query = select(Study).where(_takes_ratings_of(_annotator(actor))).order_by(Study.id)
     with reading() as session:
         return [
             Invitation(s.id, s.name, s.settings["instructions"], s.settings["legal_question"])
@@ -76,14 +90,14 @@ def next_task(actor: Actor, study_id: int) -> Task | None:
     with writing() as session:
         study = _for_rating(session, study_id, annotator)
         assignments.release_abandoned(session, study_id, now - HELD_SECONDS)
-        held = session.scalar(assignments.of_annotator(study_id, annotator, "held").limit(1))
-        if not held and (drawn := _draw(session, study, annotator)):
+        held = session.scalar(assignments.of_annotator(study_id, annotator.id, "held").limit(1))
+        if not held and (drawn := _draw(session, study, annotator.id)):
             item, kind = drawn
-            held = session.scalar(select(Assignment).filter_by(item_id=item, user_id=annotator))
+            held = session.scalar(select(Assignment).filter_by(item_id=item, user_id=annotator.id))
             held = held or Assignment(
                 item_id=item,
                 study_id=study_id,
-                user_id=annotator,
+                user_id=annotator.id,
                 kind=kind,
                 shows_altered=_chance.random() < 0.5,
             )
@@ -94,7 +108,9 @@ def next_task(actor: Actor, study_id: int) -> Task | None:
 
 
 def earlier_task(actor: Actor, study_id: int, steps_back: int) -> Task | None:
-    query = assignments.of_annotator(study_id, _annotator(actor), "done")
+    annotator = _annotator(actor)
+    query = assignments.of_annotator(study_id, annotator.id, "done")
+    query = query.join(Study).where(_takes_ratings_of(annotator))
     query = query.order_by(Assignment.rated_at.desc(), Assignment.id.desc())
     with reading() as session:
         found = session.scalar(query.offset(steps_back - 1).limit(1))
@@ -104,13 +120,17 @@ def earlier_task(actor: Actor, study_id: int, steps_back: int) -> Task | None:
 def standing(actor: Actor, study_id: int) -> Standing:
     annotator = _annotator(actor)
     left = select(func.count()).select_from(
-        assignments.open_items(study_id, annotator, "example").subquery()
+        assignments.open_items(study_id, annotator.id, "example").subquery()
     )
     with reading() as session:
-        own, waiting = assignments.counts(session, study_id, annotator), session.scalar(left) or 0
+        own, waiting = (
+            assignments.counts(session, study_id, annotator.id),
+            session.scalar(left) or 0,
+        )
     # Checks are counted with the examples, or the count would give them away.
     total = {state: sum(n for key, n in own.items() if key[1] == state) for _, state in own}
-    return Standing(total.get("done", 0), waiting + total.get("held", 0), total.get("skipped", 0))
+    waiting += total.get("held", 0) + own["check", "lapsed"]
+    return Standing(total.get("done", 0), waiting, total.get("skipped", 0))
 
 
 def call_altered(actor: Actor, task_id: int, is_altered: bool) -> None:
@@ -122,8 +142,18 @@ def call_altered(actor: Actor, task_id: int, is_altered: bool) -> None:
             assignment.called_altered = is_altered
 
 
-def submit(actor: Actor, task_id: int, answer: Answer) -> str | None:
-    """On disk when it returns. The same answer again adds nothing. Practice gets feedback."""
+def keep_draft(actor: Actor, task_id: int, draft: dict[str, Any]) -> None:
+    """So that a reload, or a look at an earlier item, loses no answer."""
+    own = update(Assignment).filter_by(id=task_id, user_id=_annotator(actor).id, revision=0)
+    with writing() as session:
+        session.execute(own.values(draft=draft))
+
+
+def submit(actor: Actor, task_id: int, answer: Answer, replaces: int = 0) -> str | None:
+    """On disk when it returns. The same answer again adds nothing. Practice gets feedback.
+
+    `replaces` is the revision that the annotator saw, if they are correcting one.
+    """
     annotator, now = _annotator(actor), time.time()
     answer = answer.model_copy(update={"flagged": tuple(sorted(set(answer.flagged)))})
     with writing() as session:
@@ -141,7 +171,9 @@ def submit(actor: Actor, task_id: int, answer: Answer) -> str | None:
             assignment.state, assignment.rated_at = "done", now
             assignment.seconds = now - assignment.served_at
         if stored != assignments.current_answer(session, assignment):
-            assignment.revision += 1
+            if assignment.revision != replaces:
+                raise AlreadyRated(assignment.revision)
+            assignment.revision, assignment.draft = assignment.revision + 1, None
             session.add(
                 RatingRevision(assignment_id=task_id, revision=assignment.revision, answer=stored)
             )
@@ -165,29 +197,40 @@ def skip(actor: Actor, task_id: int) -> None:
 
 def return_to_skipped(actor: Actor, study_id: int) -> None:
     annotator = _annotator(actor)
-    skipped = update(Assignment).filter_by(study_id=study_id, user_id=annotator, state="skipped")
+    skipped = update(Assignment).filter_by(study_id=study_id, user_id=annotator.id, state="skipped")
     with writing() as session:
         _for_rating(session, study_id, annotator)
         session.execute(skipped.values(state="lapsed"))
 
 
-def _annotator(actor: Actor) -> int:
-    if (annotator := require(actor, "annotator").id) is None:
+class _Annotator(NamedTuple):
+    id: int
+    actor: Actor
+
+
+def _annotator(actor: Actor) -> _Annotator:
+    if (actor := require(actor, "annotator")).id is None:
         raise NotAllowed("Ratings are made by people with accounts.")
-    return annotator
+    return _Annotator(actor.id, actor)
 
 
-def _for_rating(session: Session, study_id: int, annotator: int) -> Study:
+def _takes_ratings_of(annotator: _Annotator) -> ColumnElement[bool]:
+    is_out = select(Exclusion.study_id).filter_by(user_id=annotator.id)
+    return Study.is_open & Study.id.not_in(is_out) & members.admits(annotator.actor)
+
+
+def _for_rating(session: Session, study_id: int, annotator: _Annotator) -> Study:
     study = locked(session, study_id)
-    exclusion = session.get(Exclusion, (study_id, annotator))
-    if exclusion or not study.is_open:
-        raise MootcourtError("This study takes no more ratings.")
+    if not session.scalar(select(_takes_ratings_of(annotator)).where(Study.id == study_id)):
+        raise MootcourtError("This study takes no more ratings from you.")
     return study
 
 
-def _own(session: Session, task_id: int, annotator: int) -> tuple[Study, Assignment]:
+def _own(session: Session, task_id: int, annotator: _Annotator) -> tuple[Study, Assignment]:
     """Read only once the study is locked, so that it cannot be stale."""
-    study_id = session.scalar(select(Assignment.study_id).filter_by(id=task_id, user_id=annotator))
+    study_id = session.scalar(
+        select(Assignment.study_id).filter_by(id=task_id, user_id=annotator.id)
+    )
     if study_id is None:
         raise NotAllowed("That item is not yours.")
     return _for_rating(session, study_id, annotator), session.get_one(Assignment, task_id)
@@ -201,7 +244,9 @@ def _draw(session: Session, study: Study, annotator: int) -> tuple[int, str] | N
     if practice := first("practice"):
         return practice[0], "practice"
     if not (examples := first("example")):
-        return None
+        # A check that was skipped comes back like any example, or its absence would give it away.
+        left = assignments.of_annotator(study.id, annotator, "lapsed").filter_by(kind="check")
+        return (check.item_id, "check") if (check := session.scalar(left.limit(1))) else None
     own, every = assignments.counts(session, study.id, annotator), study.settings["check_every"]
     checks = own["check", "done"] + own["check", "skipped"]
     # One in each stretch of `every` items, at any place in it with equal chance.
@@ -236,7 +281,7 @@ def _as_task(session: Session, study: Study, assignment: Assignment) -> Task:
             " ".join((before + text[slice(*span)] + after).split()),
             "",
             (),
-            None,
         )
     answer = assignments.current_answer(session, assignment)
-    return Task(assignment.id, is_practice, None, text, edits, Answer(**answer) if answer else None)
+    so_far = Answer(**answer) if answer else None, assignment.revision, assignment.draft or {}
+    return Task(assignment.id, is_practice, None, text, edits, *so_far)

@@ -20,6 +20,7 @@ from core.progress import Progress, ignore_progress
 from core.text.document import Document
 from mootcourt import __version__
 from mootcourt.services import extras
+from mootcourt.services.admission import caution_for
 from mootcourt.services.home import Environment, home
 from mootcourt.services.loading import load_once
 from mootcourt.services.models import Model
@@ -88,7 +89,7 @@ def attack(
         )
     if traced:
         result = trace(model.classifier, document, result, progress)
-    return result.model_copy(update={"made_with": made_with})
+    return result.model_copy(update={"made_with": made_with, "caution": _caution(model, document)})
 
 
 def revise(
@@ -111,7 +112,12 @@ def revise(
     result = conclude(model.classifier, attempt, goal, None, before.scores, budget)
     made_with = provenance(model, document, settings)
     return result.model_copy(
-        update={"made_with": made_with, "revision": revision, "reached_limit": False}
+        update={
+            "made_with": made_with,
+            "revision": revision,
+            "reached_limit": False,
+            "caution": _caution(model, document),
+        }
     )
 
 
@@ -125,6 +131,10 @@ def provenance(model: Model, document: Document, settings: AttackSettings | None
         recipe=settings and recipe_for(settings),
         settings=settings,
     )
+
+
+def _caution(model: Model, document: Document) -> str | None:
+    return caution_for(model.folder, model.card.data.rule.apply(document.text))
 
 
 def _textattack(

@@ -2,14 +2,19 @@
 
 import random
 import shutil
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
+from itertools import islice
 from pathlib import Path
 
 from core.attacks.settings import AttackSettings
-from core.datasets.cases import Case, in_split, select
+from core.datasets.cases import Case, in_split
+from core.errors import MootcourtError
+from core.judgment.card import Card
 from core.progress import Progress
 from core.text.files import File, load
 from mootcourt.services import shelves
+from mootcourt.services.admission import admit
 from mootcourt.services.campaigns import SUMMARY, Campaign, CampaignSummary
 from mootcourt.services.models import Model
 from mootcourt.services.result_log import RESULTS, ResultLog
@@ -18,11 +23,42 @@ from mootcourt.services.wording import count
 
 FILES = ("cases.csv", RESULTS, SUMMARY)
 
+_CASES_CHECKED = 200
+
+
+def parts_of(folder: Path) -> Path:
+    return folder.with_name(f".{folder.name}.parts")
+
+
+def check_labels(card: Card, cases: Iterable[Case], names: Sequence[str] | None) -> None:
+    """`names` are those of the data's labels 0, 1, …, if it has numbers for labels."""
+    is_named = not all(map(str.isdecimal, card.labels))
+    if (
+        names
+        and is_named
+        and list(map(str.casefold, names)) != list(map(str.casefold, card.labels))
+    ):
+        raise MootcourtError(_misfit(names, card))
+    written = sorted({case.label for case in islice(cases, _CASES_CHECKED) if case.label})
+    for label in written:
+        with suppress(MootcourtError):
+            card.label_index(label)
+            return
+    if written:
+        raise MootcourtError(_misfit(written, card))
+
+
+def _misfit(labels: Sequence[str], card: Card) -> str:
+    theirs, ours = (", ".join(names[:5]) for names in (labels, card.labels))
+    return (
+        f"The data's labels ({theirs}) are not the model's ({ours}): choose a model of this data."
+    )
+
 
 def choose(cases: Sequence[Case], model: Model, split: str | None, most: int | None) -> list[Case]:
     chosen = in_split(cases, split)
     places = random.Random(0).sample(range(len(chosen)), min(len(chosen), most or len(chosen)))
-    return select([chosen[place] for place in sorted(places)], model.card.data.rule)
+    return admit([chosen[place] for place in sorted(places)], model.folder)
 
 
 def run(
@@ -34,7 +70,7 @@ def run(
     progress: Progress,
 ) -> str:
     """A part takes its share of the cases. The whole takes their results, and does the rest."""
-    parts = folder.with_name(f".{folder.name}.parts")
+    parts, errors = parts_of(folder), []
     if part:
         cases, folder = cases[part[0] :: part[1]], parts / str(part[0])
     done, earlier = 0, [] if part else list(map(ResultLog, parts.glob(f"*/{RESULTS}")))
@@ -43,12 +79,16 @@ def run(
     def overall(*_: object) -> None:
         progress("Attacking cases", done, len(cases))
 
-    for done, _ in enumerate(campaign.run(cases, overall), 1):
+    for done, outcome in enumerate(campaign.run(cases, overall), 1):
+        errors += [outcome] if isinstance(outcome, MootcourtError) else []
         progress("Attacking cases", done, len(cases))
     if not part:
         shutil.rmtree(parts, ignore_errors=True)
+        if errors and len(errors) == len(cases):
+            raise MootcourtError(f"Not one case could be attacked. {errors[0]}")
     flips = sum(group.statuses.get("flipped", 0) for group in campaign.summary.groups[:1])
-    return f"{flips:,} of {count(len(cases), 'case')} flipped."
+    others = f" {len(errors):,} more could not be attacked." if errors else ""
+    return f"{flips:,} of {count(len(cases) - len(errors), 'case')} flipped.{others}"
 
 
 def names(actor: Actor) -> list[str]:

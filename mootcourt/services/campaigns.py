@@ -41,6 +41,7 @@ _COLUMNS: dict[str, Callable[[AttackResult], object]] = {
     "queries": lambda result: result.queries,
     "forward_passes": lambda result: result.forward_passes,
     "seconds": lambda result: round(result.seconds, 3),
+    "caution": lambda result: result.caution,
 }
 
 
@@ -144,7 +145,7 @@ class Campaign:
     def _record(
         self, case: Case, work: Future[tuple[str, AttackResult]]
     ) -> AttackResult | MootcourtError:
-        row: dict[str, Any] = {"id": case.id, "label": case.label}
+        row: dict[str, Any] = {}
         outcome: AttackResult | MootcourtError
         try:
             key, outcome = work.result()

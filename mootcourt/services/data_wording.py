@@ -1,12 +1,12 @@
 """Data sets, text rules and audits in plain words."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from core.datasets.audit.report import Audit
 from core.datasets.cases import Case
 from core.datasets.folder import Description
 from core.text.rule import TextRule
-from mootcourt.services.wording import count
+from mootcourt.services.wording import count, listed
 
 NO_ALARM = "Nothing seems to give the labels away, though no check can prove that."
 PROBES_KEY = (
@@ -41,7 +41,7 @@ def describe_rule(rule: TextRule) -> str:
         rule.start_after and f"Reading starts after the heading {either(rule.start_after)}.",
         rule.stop_before and f"Reading stops before the heading {either(rule.stop_before)}.",
         rule.drop_phrase and f"Sentences with {either(rule.drop_phrase)} are dropped.",
-        rule.whole_judgments and "A full ECHR judgment is read whole, with its outcome.",
+        rule.whole_judgments and "A full judgment is read whole, with its outcome.",
     ]
     return " ".join(sentence for sentence in sentences if isinstance(sentence, str))
 
@@ -52,11 +52,16 @@ def describe_dataset(description: Description) -> str:
     return f"{count(sum(description.counts.values()), 'case')} ({splits}){left_out}."
 
 
+def describe_labels(counts: Mapping[str, int]) -> str:
+    shares = [f"“{label}” ({cases:,})" for label, cases in counts.items()]
+    return f"{count(len(counts), 'label')}: {listed(shares)}." if counts else "No label is left."
+
+
 def omission_rows(description: Description) -> list[dict[str, str]]:
     return [
         {"Case or file": omission.id, "Outcome": outcome, "Why": omission.reason}
-        for outcome, listed in [("left out", description.left_out), ("kept", description.remarks)]
-        for omission in listed
+        for outcome, some in [("left out", description.left_out), ("kept", description.remarks)]
+        for omission in some
     ]
 
 

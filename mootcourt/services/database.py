@@ -1,6 +1,5 @@
 """The home folder's database, or the one that the environment names."""
 
-import tempfile
 import threading
 import time
 from collections.abc import Iterator
@@ -16,7 +15,8 @@ from sqlalchemy.orm import Session
 from core.errors import MootcourtError
 from db import schema
 from db.engine import connect, snapshot, transaction
-from mootcourt.services.home import Environment, home
+from mootcourt.services import shelves
+from mootcourt.services.home import Environment, home, writable_home
 
 DATABASE = "mootcourt.sqlite"
 
@@ -54,14 +54,21 @@ def writing() -> Iterator[Session]:
 
 
 def save_copy(source: Engine, file: Path) -> None:
-    with tempfile.TemporaryDirectory(prefix=".", dir=file.parent) as scratch:
-        copy = connect(sqlite_url(Path(scratch) / file.name))
+    with _new_file(file) as copy:
+        schema.copy(source, copy)
+
+
+@contextmanager
+def _new_file(file: Path) -> Iterator[Engine]:
+    """A SQLite database that takes its name only once it is filled."""
+    with shelves.scratch(file.parent) as scratch:
+        (unfinished := scratch / file.name).touch(mode=0o600)
+        made = connect(sqlite_url(unfinished))
         try:
-            schema.copy(source, copy)
+            yield made
         finally:
-            copy.dispose()
-        (Path(scratch) / file.name).chmod(0o600)
-        (Path(scratch) / file.name).replace(file)
+            made.dispose()
+        unfinished.replace(file)
 
 
 def open_engine(url: str) -> Engine:
@@ -78,18 +85,25 @@ def open_engine(url: str) -> Engine:
 @cache
 def _opened(url: str, folder: Path) -> Engine:
     """At the newest revision. What was there before is first saved among the backups."""
-    folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-    opened = open_engine(url)
+    opened, file = open_engine(url), writable_home() / DATABASE
+    shelves.sweep()
     with FileLock(folder / ".database.lock"):
-        if url == sqlite_url(folder / DATABASE) and not (folder / DATABASE).exists():
-            (folder / DATABASE).touch(mode=0o600)
+        is_own = url == sqlite_url(file)
+        if is_own and not file.exists():
+            with _new_file(file) as new:
+                _migrate(new)
         try:
-            revision = schema.revision_of(opened)
+            # SQLite would take an empty file for a new database, and discard the log beside it.
+            revision = None if is_own and not file.stat().st_size else schema.revision_of(opened)
         except DatabaseError as error:
             raise DatabaseUnavailable(f"The database cannot be opened: {_cause(error)}.") from error
+        if is_own and not revision:
+            raise MootcourtError(
+                f"The database {file} has been emptied: restore a backup, or delete the file to "
+                "start afresh."
+            )
         if revision != schema.newest_revision():
             if revision:
-                (folder / "backups").mkdir(exist_ok=True)
                 name = f"revision-{revision}-{time.strftime('%Y%m%d-%H%M%S')}.sqlite"
                 save_copy(opened, folder / "backups" / name)
             _migrate(opened)

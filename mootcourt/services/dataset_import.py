@@ -21,7 +21,7 @@ from core.errors import MootcourtError
 from core.progress import Progress
 from core.text.archives import members_of
 from core.text.files import File
-from mootcourt.services.shelves import check_free, folder_for, publish
+from mootcourt.services.shelves import check_free, folder_for, publish, scratch
 
 
 @dataclass(frozen=True)
@@ -29,8 +29,11 @@ class _Kept:
     """A case without its text, which is already on disk."""
 
     case: Case
+    name: str
+    """How the user would find it in their files."""
     digests: list[bytes]
     split_cell: str
+    own_split: str
 
 
 def import_own(
@@ -57,11 +60,16 @@ def import_own(
         texts = stack.enter_context(tempfile.TemporaryFile("w+", dir=folder, encoding="ascii"))
         kept, left_out = [], []
         for case, row in found:
+            name = case.id if documents or row["id"] else row.place
             if problem := _problem(case):
-                left_out.append(Omission(id=case.id, reason=problem))
+                left_out.append(Omission(id=name, reason=problem))
             else:
                 cell = row[splitting.split_column] if splitting.split_column else ""
-                kept.append(_Kept(replace(case, text=""), case.digests, cell))
+                kept.append(
+                    _Kept(
+                        replace(case, text="", columns={}), name, case.digests, cell, row["split"]
+                    )
+                )
                 texts.write(json.dumps(case.text) + "\n")
 
         progress("Splitting", 0, 1)
@@ -96,9 +104,8 @@ def _making(name: str, overwrite: bool) -> Iterator[Path]:
     """A folder to fill. It becomes the data set only if nothing goes wrong."""
     destination = folder_for("data set", name)
     check_free(destination, DESCRIPTION, "data set", overwrite)
-    destination.parent.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(prefix=".", dir=destination.parent) as scratch:
-        folder = Path(scratch) / name
+    with scratch(destination.parent) as place:
+        folder = place / name
         folder.mkdir()
         yield folder
         check_free(destination, DESCRIPTION, "data set", overwrite)
@@ -139,27 +146,27 @@ def _split(kept: Sequence[_Kept], settings: SplitSettings) -> list[Case]:
         ties = [[*entry.digests, *filter(None, [heading(entry.split_cell)])] for entry in kept]
         splits, wanted = split_by_chance([e.case.label or "" for e in kept], ties, settings), ""
 
-    def placed(case: Case, split: str, cell: str) -> Case:
+    def placed(entry: _Kept, split: str) -> Case:
+        case, column = entry.case, settings.split_column
         if split not in SPLITS:
-            return replace(
-                case, problem=f"Its “{settings.split_column}” is “{cell}”, not {wanted}."
-            )
-        earlier = {"input_split": case.split} if case.split and settings.split_by != "given" else {}
+            problem = f"Its “{column}” is “{entry.split_cell}”, not {wanted}."
+            return replace(case, id=entry.name, problem=problem)
+        earlier = {"input_split": entry.own_split} if entry.own_split not in ("", split) else {}
         return replace(case, split=split, other_columns=case.other_columns | earlier)
 
-    return [placed(e.case, split, e.split_cell) for e, split in zip(kept, splits, strict=True)]
+    return [placed(entry, split) for entry, split in zip(kept, splits, strict=True)]
 
 
 def _write(folder: Path, cases: Iterable[Case], description: Description) -> Description:
     counts, left_out, remarks = Counter[str](), list(description.left_out), []
-    has_labels = False
+    labels = Counter[str]()
     with (folder / CASES).open("w", encoding="utf-8", errors="backslashreplace") as table:
         for case in cases:
             if case.problem:
                 left_out.append(Omission(id=case.id, reason=case.problem))
                 continue
             table.write(json.dumps(as_row(case), ensure_ascii=False) + "\n")
-            has_labels |= case.label is not None
+            labels.update(filter(None, [case.label]))
             counts[case.split or "train"] += 1
             remarks += [Omission(id=case.id, reason=case.remark)] if case.remark else []
     if not counts:
@@ -168,7 +175,8 @@ def _write(folder: Path, cases: Iterable[Case], description: Description) -> Des
     description = description.model_copy(
         update={
             "counts": {split: counts[split] for split in SPLITS},
-            "task": "labels" if has_labels else "summaries",
+            "task": "labels" if labels else "summaries",
+            "label_counts": dict(labels.most_common()),
             "left_out": tuple(left_out),
             "remarks": tuple(remarks),
         }

@@ -1,6 +1,6 @@
 """The data sets in the home folder, and the cases behind any name or path."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from itertools import islice
@@ -76,12 +76,23 @@ def read(source: Path, corpus: str | None = None) -> Data:
     if corpus:
         known = find_corpus(corpus)
         return Data(known.load(source), known.notes, known.labels)
+    if folder := _folder_of(source):
+        description = read_description(folder)
+        return Data(list(stream_cases(folder)), description.notes, description.labels)
+    return Data(read_cases(load(source)), DataNotes(name=source.name))
+
+
+def peek(source: Path) -> tuple[Iterable[Case], tuple[str, ...] | None]:
+    """Its cases and the names of its labels. A data set is read only as far as they are taken."""
+    if folder := _folder_of(source):
+        return stream_cases(folder), read_description(folder).labels
+    return read_cases(load(source)), None
+
+
+def _folder_of(source: Path) -> Path | None:
     if not source.is_file() and str(source) in shelves.names("data set"):
         source = shelves.find("data set", str(source))
-    if (source / DESCRIPTION).is_file():
-        description = read_description(source)
-        return Data(list(stream_cases(source)), description.notes, description.labels)
-    return Data(read_cases(load(source)), DataNotes(name=source.name))
+    return source if (source / DESCRIPTION).is_file() else None
 
 
 def cases_in(sources: Sequence[Path | File], progress: Progress) -> list[Case]:

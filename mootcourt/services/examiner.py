@@ -2,7 +2,7 @@
 
 import json
 import random
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
@@ -13,15 +13,16 @@ from core.attacks.levels import LEVELS, Level
 from core.datasets.cases import Case, select
 from core.errors import MootcourtError
 from core.judgment.card import Card
-from core.judgment.folder import BASELINE
+from core.judgment.folder import BASELINE, read_card
 from core.judgment.metrics import Labels
 from core.progress import Progress
 from core.robustness import paper
 from core.robustness.lines import Answers, Exam
+from core.robustness.series import method_of, natural_twin, series_of
 from core.robustness.settings import ReportSettings
 from core.robustness.worst_case import Attempt, WorstCase, worst_case
 from core.text.files import replacing
-from mootcourt.services import models, training
+from mootcourt.services import models
 from mootcourt.services.campaigns import Campaign
 from mootcourt.services.datasets import Data
 from mootcourt.services.evaluation import score_texts
@@ -43,7 +44,7 @@ class Examiner:
         self._settings, self._folder, self._progress = settings, folder, progress
         test = [case for case in source.cases if case.split == "test"]
         test = select(random.Random(0).sample(test, len(test)), card.data.rule)
-        self._cases = [case for case in test if not training.is_emptied(case, card.data.rule)]
+        self._cases = [case for case in test if not case.misfit(card.data.rule)]
         self._cases = self._cases[: card.training.settings.get("max_cases")]
         self.test = Exam(
             source.notes.name,
@@ -52,26 +53,24 @@ class Examiner:
             np.array([case.subset or "" for case in self._cases]),
         )
 
-    def examine(self, folders: Sequence[Path]) -> list[tuple[Path, Answers]]:
-        """Natural models first, as the others are shown their adversarial examples."""
-        baseline = [folders[0] / BASELINE] if (folders[0] / BASELINE).is_dir() else []
-        ordered = sorted(
-            folders, key=lambda folder: _method(models.find_card(str(folder))) != "natural"
-        )
-        found, examples = [], dict[tuple[str, int | None], list[Example]]()
-        for folder in [*ordered, *baseline]:
-            model = models.load(str(folder), self._progress)
-            if model.card.labels != tuple(self.test.labels):
+    def examine(self, names: Mapping[Path, str | None]) -> list[tuple[Path, Answers]]:
+        """`names` has each model's folder. The first one's baseline is examined too."""
+        first, name = next(iter(names.items()))
+        if (first / BASELINE).is_dir():
+            names = {**names, first / BASELINE: name and f"{name}-{BASELINE}"}
+        cards = {folder: read_card(folder) for folder in names}
+        series, found, examples = series_of(cards), [], dict[Path | None, list[Example]]()
+        # Natural models come first, as the others are shown their adversarial examples.
+        for folder in sorted(cards, key=lambda folder: method_of(cards[folder]) != "natural"):
+            if cards[folder].labels != tuple(self.test.labels):
                 raise MootcourtError(f"The model {folder.name} has other labels than the first.")
-            name, seed = design_name(model.card.design), model.card.training.settings.get("seed")
-            is_natural = _method(model.card) == "natural"
-            earlier = (
-                [] if is_natural else examples.get((name, seed), examples.get((name, None), []))
+            natural = natural_twin(cards[folder], cards, series)
+            model = models.load(str(folder), self._progress)
+            answers, examples[folder] = self._answers(model, examples.get(natural, []))
+            base = series[natural] if natural else None
+            found.append(
+                (folder, replace(answers, name=names[folder], series=series[folder], natural=base))
             )
-            answers, own = self._answers(model, earlier)
-            if is_natural:
-                examples[name, seed] = examples[name, None] = own
-            found.append((folder, answers))
         return found
 
     def _answers(
@@ -93,7 +92,7 @@ class Examiner:
             # attack and the frailest.
             held = np.flatnonzero(worst(level).answers == self.test.truth[every]).tolist()
             few = sorted(held, key=lambda place: len(self._cases[place].text))
-            if (few := few[: self._settings.black_box_cases]) and _method(card):
+            if (few := few[: self._settings.black_box_cases]) and method_of(card):
                 again = [example.attempt for example in self._attack(model, few, level, True)]
                 checks[level] = np.array([a.answer for a in again]) != self.test.truth[few]
                 attempts += again
@@ -102,7 +101,7 @@ class Examiner:
         answers = Answers(
             model=design_name(card.design),
             counterpart=paper.counterpart(card.design),
-            method=_method(card),
+            method=method_of(card),
             is_smoke_run=record.settings.get("preset") == "smoke",
             made=f"{count(record.cases, 'case')}, {duration(record.seconds)} on {record.hardware}",
             clean=clean,
@@ -147,11 +146,3 @@ class Examiner:
             attempt = Attempt(places[len(found)], result.after.label, len(result.changes), went)
             found.append(Example(attempt, result.adversarial_text))
         return found
-
-
-def _method(card: Card) -> str | None:
-    return (
-        None
-        if card.design.architecture == "linear"
-        else card.training.settings.get("method", "natural")
-    )

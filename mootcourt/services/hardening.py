@@ -22,7 +22,7 @@ from core.text.document import Document
 from core.text.files import load
 from mootcourt.services.attacks import library_for
 from mootcourt.services.datasets import Data
-from mootcourt.services.home import home
+from mootcourt.services.runs import translations_file
 from trainers.settings import TrainingSettings
 
 if TYPE_CHECKING:
@@ -59,29 +59,38 @@ def method_for(settings: TrainingSettings, ready: Ready) -> "Method":
             raise MootcourtError("Training takes mootcourt's own recipes, not TextAttack's.")
         return Augmented(None if ready else ByAttack(_Attack(recipe, attack)), ready)
     if settings.method == "backtranslation":
-        return Augmented(ByTranslation(home() / "translations.sqlite"))
+        return Augmented(ByTranslation(translations_file()))
     return Adversarial() if settings.method == "adversarial" else Natural()
 
 
-def read_examples(file: Path, source: Data, labels: Sequence[str]) -> Ready:
-    """A campaign's flips, or a table's rows. None may come from a case that scores the model."""
+def read_examples(
+    file: Path, source: Data, labels: Sequence[str], carved: Sequence[Case] = ()
+) -> Ready:
+    """A campaign's flips, or a table's rows. None may come from a case that scores the model,
+    as do those that training has `carved` out for development."""
     held_out = [case for case in source.cases if case.split in ("dev", "test")]
     training = {letters_digest(c.text) for c in source.cases if c.split not in ("dev", "test")}
-    digests, ids = {letters_digest(c.text) for c in held_out} - training, {c.id for c in held_out}
+    digests = {letters_digest(c.text) for c in held_out} - training | {
+        letters_digest(c.text) for c in carved
+    }
+    ids = {case.id for case in [*held_out, *carved]}
+    remedy = "attack the training split instead"
+    if carved:
+        remedy = f"import the cases as a data set, which has a development split, and {remedy}"
     examples, rule = [], source.notes.rule
     for row in read_rows(load(file), "text"):
         if row["status"] not in ("", "flipped"):
             continue
         text = str(row.raw("adversarial_text") or row.raw("text") or "")
         name, label = (
-            row["id"] or f"in row {row.number}",
+            row["id"] or f"in {row.place}",
             row["true_label"] or label_of(row["label"]),
         )
         original = _original(row, text)
         if letters_digest(original or text) in digests or (original is None and row["id"] in ids):
             raise MootcourtError(
                 f"The example {name} comes from a development or test case, and training on it "
-                "would inflate the model's scores: attack the training split instead."
+                f"would inflate the model's scores: {remedy}."
             )
         try:
             (case,) = select([Case(name, text, label or None, problem=row.problem)], rule)

@@ -1,5 +1,7 @@
 """Settings from the environment, and the one folder that holds all that is stored."""
 
+import stat
+from contextlib import suppress
 from pathlib import Path
 
 from platformdirs import user_data_path
@@ -21,3 +23,13 @@ class Environment(BaseSettings):
 
 def home() -> Path:
     return Environment().home.expanduser().absolute()
+
+
+def writable_home() -> Path:
+    """Whatever is stored goes through this, so that the folder is never open to other users."""
+    (folder := home()).mkdir(mode=0o700, parents=True, exist_ok=True)
+    # This mode comes of a plain mkdir. Any other was chosen, as for a folder that a lab shares.
+    if stat.S_IMODE(folder.stat().st_mode) == 0o755:
+        with suppress(OSError):
+            folder.chmod(0o700)
+    return folder

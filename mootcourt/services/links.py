@@ -8,7 +8,7 @@ from sqlalchemy import delete, select
 from sqlalchemy.orm import Session
 
 from core.errors import MootcourtError
-from db.tables import Link, User
+from db.tables import Link, Member, Study, User
 from mootcourt.services import accounts, sign_ins
 from mootcourt.services.credentials import clean_name, hash_password, token_hash
 from mootcourt.services.database import reading, writing
@@ -44,12 +44,18 @@ def for_first_admin() -> str | None:
         )
 
 
-def invite(actor: Actor, role: Role, note: str = "", days: float = 7) -> str:
+def invite(
+    actor: Actor, role: Role, note: str = "", days: float = 7, study_id: int | None = None
+) -> str:
+    """Whoever uses it becomes a member of the study, if one is given."""
     actor, note = require(actor, "admin"), clean_name(note, "note") if note.strip() else ""
     if not 0 < days <= LONGEST_DAYS:
         raise MootcourtError(f"An invitation lasts for up to {LONGEST_DAYS} days.")
     with writing() as session:
-        return _add(session, days, "invitation", role=as_role(role), note=note, created_by=actor.id)
+        if study_id is not None and not session.get(Study, study_id):
+            raise MootcourtError("This study has been deleted.")
+        terms = {"role": as_role(role), "note": note, "study_id": study_id}
+        return _add(session, days, "invitation", created_by=actor.id, **terms)
 
 
 def reset(actor: Actor, name: str) -> str:
@@ -100,6 +106,8 @@ def redeem(token: str, name: str, password: str) -> str:
             accounts.set_password(session, user := session.get_one(User, link.user_id), hashed)
         else:
             user = accounts.insert(session, name, hashed, as_role(link.role))
+            if link.study_id:
+                session.add(Member(study_id=link.study_id, user_id=user.id))
         return sign_ins.begin(session, user)
 
 

@@ -21,8 +21,9 @@ from core.text.files import decode, load
 from mootcourt.services import catalogue, summarizers
 from mootcourt.services.catalogue import IMPORTED
 from mootcourt.services.home import home
+from mootcourt.services.loading import building
 from mootcourt.services.roles import Actor, require
-from mootcourt.services.shelves import publish
+from mootcourt.services.shelves import publish, scratch
 
 _ENCODER = "encoder"
 _HARMLESS = re.compile(
@@ -40,9 +41,12 @@ def export_model(actor: Actor, name: str) -> bytes:
         raise MootcourtError(f"There is no model “{name}”.")
     folder, encoder = catalogue.folder_of(name), Path(card.design.encoder)
     files = {path.relative_to(folder).as_posix(): path for path in folder.rglob("*")}
-    if encoder.is_absolute():
-        files |= {f"{_ENCODER}/{path.name}": path for path in encoder.iterdir()}
-    with zipfile.ZipFile(packed := io.BytesIO(), "w") as archive:
+    with (
+        tempfile.TemporaryDirectory() as spare,
+        zipfile.ZipFile(packed := io.BytesIO(), "w") as archive,
+    ):
+        if encoder.is_absolute():
+            files |= {f"{_ENCODER}/{p.name}": p for p in _portable(encoder, Path(spare)).iterdir()}
         for inner, path in files.items():
             if inner in (CARD, SUMMARY_CARD) and encoder.is_absolute():
                 archive.writestr(f"{name}/{inner}", catalogue.with_encoder(path, _ENCODER))
@@ -51,15 +55,27 @@ def export_model(actor: Actor, name: str) -> bytes:
     return packed.getvalue()
 
 
+def _portable(encoder: Path, spare: Path) -> Path:
+    """Itself or, if its weights or its tokenizer are in another form, a copy in `spare`."""
+    if all((encoder / name).is_file() for name in ("model.safetensors", "tokenizer.json")):
+        return encoder
+    from core.judgment.pretrained import load_pretrained  # Imports PyTorch.
+
+    with building:
+        tokenizer, backbone = load_pretrained(encoder)
+    tokenizer.save_pretrained(spare)
+    backbone.save_pretrained(spare, max_shard_size="1000GB")
+    return spare
+
+
 def import_model(sources: Sequence[Path], destination: Path, progress: Progress) -> None:
     """An exported model, or a Hugging Face sequence classifier: as a ZIP, a folder or its files."""
     if destination.exists():
         raise MootcourtError(f"There is a model called {destination.name}: choose another name.")
-    destination.parent.mkdir(parents=True, exist_ok=True)
     encoder = home() / "encoders" / f"{IMPORTED}{uuid.uuid4().hex[:12]}"
-    with tempfile.TemporaryDirectory(prefix=".", dir=destination.parent) as scratch:
+    with scratch(destination.parent) as place:
         progress("Unpacking", 0, 1)
-        _unpack(sources, model := Path(scratch) / destination.name)
+        _unpack(sources, model := place / destination.name)
         try:
             progress("Trying the model", 0, 1)
             _settle(model, encoder, progress)

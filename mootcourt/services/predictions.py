@@ -4,12 +4,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from core.datasets.cases import Case, select
+from core.datasets.cases import Case
 from core.errors import MootcourtError
 from core.judgment.outcome import Outcome
 from core.progress import Progress, ignore_progress
 from core.text.document import Document
 from core.text.edits import Span
+from mootcourt.services.admission import admit
 from mootcourt.services.data_wording import reading_notes
 from mootcourt.services.models import Model
 from mootcourt.services.spreadsheets import with_own_columns
@@ -34,9 +35,9 @@ def prediction_rows(
 ) -> list[dict[str, Any]]:
     """A row a case, for a spreadsheet. A case that cannot be read has its `error`."""
     rows = []
-    for done, case in enumerate(select(cases, model.card.data.rule)):
+    for done, case in enumerate(admit(cases, model.folder)):
         progress("Predicting", done, len(cases))
-        row: dict[str, Any] = {"id": case.id, "label": case.label}
+        row: dict[str, Any] = {}
         try:
             outcome = predict(model, case.document()).outcome
         except MootcourtError as error:
@@ -46,5 +47,6 @@ def prediction_rows(
             for name, probability in zip(model.card.labels, outcome.probabilities, strict=True):
                 row[f"probability of {name}"] = round(probability, 4)
             row["note"] = " ".join(reading_notes(case))
-        rows.append(with_own_columns(row, case, [*row, "prediction", "error", "note"]))
+            row["caution"] = case.caution
+        rows.append(with_own_columns(row, case, [*row, "prediction", "error", "note", "caution"]))
     return rows

@@ -6,7 +6,7 @@ from filelock import FileLock
 
 from core.attacks.resources.wordlists import REFUSED_SWAPS, as_listed, refused_swaps
 from core.text.files import decode, load, replacing
-from mootcourt.services.home import home
+from mootcourt.services.home import home, writable_home
 from mootcourt.services.roles import Actor, require
 
 
@@ -17,7 +17,7 @@ def refused() -> set[tuple[str, str]]:
 def refuse(actor: Actor, swaps: Iterable[tuple[str, str]]) -> None:
     require(actor, "researcher")
     pairs = set(map(as_listed, swaps))
-    file = home() / REFUSED_SWAPS
+    file = writable_home() / REFUSED_SWAPS
     with FileLock(file.with_name(f".{file.name}.lock")), replacing(file) as unfinished:
         lines = decode(load(file)).splitlines() if file.exists() else ["# word, substitute"]
         lines += [", ".join(pair) for pair in sorted(pairs - refused())]

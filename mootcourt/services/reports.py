@@ -36,7 +36,8 @@ def report_files(actor: Actor | None, kind: str) -> dict[str, Path]:
 
 @contextmanager
 def writing_to(folder: Path, kind: str) -> Iterator[None]:
-    is_foreign = folder.is_dir() and any(folder.iterdir()) and not (folder / "models").is_dir()
+    is_ours = any((folder / part).exists() for part in ("models", "predictions", kind))
+    is_foreign = folder.is_dir() and any(folder.iterdir()) and not is_ours
     if is_foreign or any((folder / other).exists() for other in {REPORT, SUMMARY_REPORT} - {kind}):
         raise MootcourtError(f"{folder} holds other files: give a report a folder of its own.")
     (folder / "models").mkdir(parents=True, exist_ok=True)
@@ -84,6 +85,7 @@ def _figures(report: Report) -> Iterator[dict[str, object]]:
                     include={"data", "subset", "model", "method", "seeds", "is_smoke_run"}
                 )
                 row |= {
+                    "names": ", ".join(line.names),
                     "condition": condition,
                     "cases": score.cases,
                     "macro_f1": round(score.macro_f1, 4),

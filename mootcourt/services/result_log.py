@@ -24,7 +24,7 @@ def results_in(file: File) -> Iterator[tuple[str, AttackResult]]:
                 result = AttackResult.model_validate(record)
                 yield str(record.get("id", "")), result
             number += 1
-    except ValueError as error:
+    except (ValueError, RecursionError) as error:
         raise MootcourtError(
             f"{file.name} is not a file of attack results, or its record {number} is damaged."
         ) from error

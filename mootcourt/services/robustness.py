@@ -42,11 +42,13 @@ def make_report(
     report = Report(mootcourt=__version__, settings=settings, lines=[])
     with reports.writing_to(folder, reports.REPORT):
         for source in sources:
-            folders = list(map(models.find_folder, trained))
+            folders: dict[Path, str | None] = {
+                models.find_folder(name): _short(name, trained) for name in trained
+            }
             data = digest(*((digest(c.text), c.label, c.split) for c in source.cases))
             for plan in (training.Plan(source, *cell) for cell in grid):
                 try:
-                    folders.append(_trained(plan, data, folder, progress))
+                    folders[_trained(plan, data, folder, progress)] = None
                 except MootcourtError as error:
                     name = f"{design_name(plan.design)}, {plan.settings.method}"
                     report.failures.append(
@@ -54,15 +56,24 @@ def make_report(
                     )
             if folders:
                 examiner = Examiner(
-                    source, models.find_card(str(folders[0])), settings, folder, progress
+                    source, read_card(next(iter(folders))), settings, folder, progress
                 )
                 examined = examiner.examine(folders)
                 runs = [answers for _, answers in examined]
                 report.lines.extend(lines_for(examiner.test, runs, settings.max_edits))
                 for model, answers in examined if update_cards else ():
                     _put_on_card(model, next(lines_for(examiner.test, [answers], 0)))
-            reports.write(folder, report)
+            if report.lines:
+                reports.write(folder, report)
+    if not report.lines:
+        raise MootcourtError(f"No model could be trained. {report.failures[0]}")
     return report
+
+
+def _short(model: str, every: Sequence[str]) -> str:
+    """A folder's last name, unless another model has it too."""
+    name = Path(model).name
+    return name if sum(Path(other).name == name for other in set(every)) == 1 else model
 
 
 def _put_on_card(folder: Path, line: Line) -> None:

@@ -37,7 +37,8 @@ class Table:
 def name_of(line: Line) -> str:
     remarks = [METHOD_NAMES[line.method]] if line.method else []
     remarks += ["smoke run"] * line.is_smoke_run + [f"{line.seeds} seeds"] * (line.seeds > 1)
-    return f"{line.model} ({', '.join(remarks)})" if remarks else line.model
+    name, *remarks = [", ".join(line.names)] * bool(line.names) + [line.model, *remarks]
+    return f"{name} ({', '.join(remarks)})" if remarks else name
 
 
 def tables(report: Report) -> list[Table]:

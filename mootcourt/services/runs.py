@@ -2,12 +2,22 @@
 
 import hashlib
 import shutil
-from collections.abc import Iterator
-from contextlib import contextmanager
+import sqlite3
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
-from mootcourt.services.home import home
+from core.errors import MootcourtError
+from core.versioned import Versioned
+from mootcourt.services.home import home, writable_home
 from mootcourt.services.shelves import check_free, exclusively, publish
+
+_PURPOSE = "purpose.json"
+
+
+class Purpose(Versioned, frozen=True):
+    data: str
+    destination: Path
 
 
 def digest(*parts: object) -> str:
@@ -15,14 +25,42 @@ def digest(*parts: object) -> str:
 
 
 @contextmanager
-def resumable(identity: str, destination: Path, marker: str, overwrite: bool) -> Iterator[Path]:
+def resumable(
+    identity: str, data: str, destination: Path, marker: str, overwrite: bool
+) -> Iterator[Path]:
     """A place for the model, beside its checkpoint. Once it is whole, it becomes `destination`."""
-    run = home() / "training" / identity
+    run = writable_home() / "training" / identity
     run.parent.mkdir(parents=True, exist_ok=True)
     with exclusively(run.with_suffix(".lock"), "The same training is already running."):
         run.mkdir(exist_ok=True)
+        Purpose(data=data, destination=destination).write(run / _PURPOSE)
         shutil.rmtree(finished := run / "model", ignore_errors=True)
         yield finished
         check_free(destination, marker, "model", overwrite)
         publish(finished, destination)
         shutil.rmtree(run)
+
+
+def discard(is_unwanted: Callable[[Purpose], bool]) -> None:
+    """Such unfinished trainings as are not running. They may hold reworded cases."""
+    for file in list(home().glob(f"training/*/{_PURPOSE}")):
+        with (
+            suppress(MootcourtError),
+            exclusively(file.parent.with_suffix(".lock"), "It is running."),
+        ):
+            if is_unwanted(Purpose.read(file, "training")):
+                shutil.rmtree(file.parent)
+
+
+def translations_file() -> Path:
+    return home() / "translations.sqlite"
+
+
+def forget_translations() -> None:
+    """All of them, since they are kept by sentence and not by case."""
+    if translations_file().exists():
+        with (
+            closing(sqlite3.connect(translations_file(), timeout=60)) as cache,
+            suppress(sqlite3.DatabaseError),
+        ):
+            cache.executescript("PRAGMA secure_delete = ON; DELETE FROM trips_1; VACUUM")

@@ -2,8 +2,9 @@
 
 import re
 import shutil
+import uuid
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from filelock import FileLock, Timeout
@@ -11,11 +12,12 @@ from filelock import FileLock, Timeout
 from core.assets import ASSETS
 from core.errors import MootcourtError
 from core.summaries.baselines import BASELINES, ORACLE
-from mootcourt.services.home import home
+from mootcourt.services.home import home, writable_home
 
 STARTERS = ASSETS / "models"
 
 _FOLDERS = {"model": "models", "data set": "datasets", "campaign": "campaigns", "report": "reports"}
+_SCRATCH = ".scratch-"
 
 
 def folder_for(kind: str, name: str) -> Path:
@@ -27,7 +29,7 @@ def folder_for(kind: str, name: str) -> Path:
         or (STARTERS / name.lower()).exists()
     ):
         raise MootcourtError(f"The name “{name}” is kept for a starter model or a baseline.")
-    return home() / _FOLDERS[kind] / name
+    return writable_home() / _FOLDERS[kind] / name
 
 
 def names(kind: str) -> list[str]:
@@ -42,8 +44,42 @@ def find(kind: str, name: str) -> Path:
 
 
 def remove(folder: Path) -> None:
-    shutil.rmtree(doomed := folder.with_name(f".{folder.name}.deleted"), ignore_errors=True)
-    shutil.rmtree(folder.rename(doomed))
+    with scratch(folder.parent) as bin_:
+        folder.rename(bin_ / folder.name)
+
+
+@contextmanager
+def scratch(parent: Path) -> Iterator[Path]:
+    """A hidden folder for the while. If its process is killed, `sweep` deletes it."""
+    parent.mkdir(parents=True, exist_ok=True)
+    sweep()
+    folder = parent / f"{_SCRATCH}{uuid.uuid4().hex[:12]}"
+    with _removing(folder):
+        folder.mkdir(mode=0o700)
+        yield folder
+
+
+def sweep() -> None:
+    """Delete what killed processes left half made, since it may hold cases."""
+    for folder in [*home().glob(f"{_SCRATCH}*/"), *home().glob(f"*/{_SCRATCH}*/")]:
+        with suppress(Timeout), _removing(folder):
+            pass
+
+
+def is_scratch(path: Path) -> bool:
+    return path.name.startswith(_SCRATCH)
+
+
+@contextmanager
+def _removing(folder: Path) -> Iterator[None]:
+    lock = folder.with_name(f"{folder.name}.lock")
+    held = FileLock(lock).acquire(blocking=False)
+    try:
+        yield
+    finally:
+        with held:
+            shutil.rmtree(folder, ignore_errors=True)
+        lock.unlink(missing_ok=True)
 
 
 def check_free(destination: Path, marker: str, kind: str, replace: bool) -> None:

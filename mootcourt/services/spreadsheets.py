@@ -2,20 +2,23 @@
 
 import csv
 import io
+import re
 from collections.abc import Sequence
 from typing import Any
 
 from core.datasets.cases import Case
+from core.datasets.sheet import heading
 from core.errors import MootcourtError
 
 _STARTS_A_FORMULA = ("=", "+", "-", "@", "\t", "\r")
+_ONLY_A_NUMBER = re.compile(r" *[+-](?:[\d.,]+(?:[eE][+-]?\d+)? ?%?)? *")
 _EXCEL_ROWS = 2**20
 
 
 def as_text(cell: object) -> object:
     """An apostrophe keeps a spreadsheet from running a user's text as a formula."""
     is_formula = isinstance(cell, str) and cell.lstrip(" ").startswith(_STARTS_A_FORMULA)
-    return f"'{cell}" if is_formula else cell
+    return f"'{cell}" if is_formula and not _ONLY_A_NUMBER.fullmatch(str(cell)) else cell
 
 
 def csv_bytes(rows: Sequence[dict[str, Any]]) -> bytes:
@@ -42,11 +45,9 @@ def _grid(rows: Sequence[dict[str, Any]]) -> list[Sequence[object]]:
     return [columns, *([row.get(name) for name in columns] for row in rows)]
 
 
-def with_own_columns(row: dict[str, Any], case: Case, taken: Sequence[str]) -> dict[str, Any]:
-    """A result's row, and then the columns that the case came with."""
-    own = {"summary": case.summary, "split": case.split, "subset": case.subset} | case.other_columns
-    return row | {
-        f"input_{name}" if name.lower() in taken else name: value
-        for name, value in own.items()
-        if value is not None
-    }
+def with_own_columns(results: dict[str, Any], case: Case, taken: Sequence[str]) -> dict[str, Any]:
+    """The columns that the case came with, as they were, and then its results."""
+    own, present = case.columns, set(map(heading, case.columns))
+    known = {name: getattr(case, name) for name in ("id", "label") if name not in present}
+    renamed = {f"input_{n}" if heading(n) in map(heading, taken) else n: v for n, v in own.items()}
+    return known | renamed | results

@@ -15,8 +15,8 @@ from core.progress import Progress, within
 from core.text.document import Document
 from core.text.files import File
 from db import assignments
-from db.tables import Adjudication, Assignment, Exclusion, Item, ItemText, Study
-from mootcourt.services import attacks, models
+from db.tables import Adjudication, Assignment, Exclusion, Item, ItemText, Member, Study, User
+from mootcourt.services import accounts, attacks, models
 from mootcourt.services.credentials import clean_name
 from mootcourt.services.database import reading, writing
 from mootcourt.services.result_log import results_in
@@ -36,6 +36,8 @@ class Overview:
     settings: StudySettings
     origin: Origin
     is_open: bool
+    is_for_everyone: bool
+    members: list[str]
     examples: int
     ratings: int
     """Of any kind of item, by anyone."""
@@ -52,7 +54,14 @@ def pool_in(actor: Actor, files: Sequence[File]) -> Pool:
     return pool_of(whole, [file.name for file in files], picked)
 
 
-def create(actor: Actor, name: str, pool: Pool, settings: StudySettings) -> int:
+def create(
+    actor: Actor,
+    name: str,
+    pool: Pool,
+    settings: StudySettings,
+    members: Sequence[str] = (),
+    is_for_everyone: bool = False,
+) -> int:
     actor, name = require(actor, "researcher"), clean_name(name, "study's name")
     items = [("example", example) for example in pool.sample(settings)]
     items += [(known.use, known_example(known)) for known in settings.known_items]
@@ -60,6 +69,7 @@ def create(actor: Actor, name: str, pool: Pool, settings: StudySettings) -> int:
         name=name,
         settings=settings.model_dump(mode="json"),
         origin=pool.origin.model_dump(mode="json"),
+        is_for_everyone=is_for_everyone,
         created_by=actor.id,
     )
     with writing() as session:
@@ -68,6 +78,8 @@ def create(actor: Actor, name: str, pool: Pool, settings: StudySettings) -> int:
             session.flush()
         except IntegrityError as error:
             raise MootcourtError(f"There is a study called “{name}” already.") from error
+        for member in members:
+            session.merge(Member(study_id=study.id, user_id=accounts.find(session, member).id))
         rows = [
             {
                 "study_id": study.id,
@@ -87,7 +99,7 @@ def create(actor: Actor, name: str, pool: Pool, settings: StudySettings) -> int:
 
 
 def create_trial(actor: Actor, progress: Progress) -> int:
-    """From attacks on the fictional samples, for one annotator."""
+    """From attacks on the fictional samples, for any one annotator."""
     require(actor, "researcher")
     results, settings = [], AttackSettings()
     for name in (models.DEFAULT_MODEL, f"{models.DEFAULT_MODEL}-linear"):
@@ -96,7 +108,9 @@ def create_trial(actor: Actor, progress: Progress) -> int:
             model = models.load(name, progress)
             results.append((title, attacks.attack(model, Document(text), settings, progress=step)))
     pool = pool_of(results, ["the fictional samples"])
-    return create(actor, TRIAL, pool, StudySettings(annotators=1, check_every=3))
+    return create(
+        actor, TRIAL, pool, StudySettings(annotators=1, check_every=3), is_for_everyone=True
+    )
 
 
 def overviews(actor: Actor) -> list[Overview]:
@@ -105,10 +119,20 @@ def overviews(actor: Actor) -> list[Overview]:
     examples = select(func.count()).where(Item.study_id == Study.id, Item.kind == "example")
     done = select(func.count()).where(Assignment.study_id == Study.id, Assignment.state == "done")
     query = select(Study, examples.scalar_subquery(), done.scalar_subquery())
+    members = select(User.name).join(Member).order_by(User.folded_name)
     with reading() as session:
         return [
-            Overview(s.id, s.name, StudySettings(**s.settings), Origin(**s.origin), s.is_open, *n)
-            for s, *n in session.execute(query.order_by(Study.id.desc()))
+            Overview(
+                study.id,
+                study.name,
+                StudySettings(**study.settings),
+                Origin(**study.origin),
+                study.is_open,
+                study.is_for_everyone,
+                list(session.scalars(members.where(Member.study_id == study.id))),
+                *counts,
+            )
+            for study, *counts in session.execute(query.order_by(Study.id.desc())).all()
         ]
 
 
@@ -144,8 +168,7 @@ def set_excluded(actor: Actor, study_id: int, user_id: int, is_excluded: bool) -
             session.delete(row)
         else:
             session.add(Exclusion(study_id=study_id, user_id=user_id))
-        for held in session.scalars(assignments.of_annotator(study_id, user_id, "held")).all():
-            assignments.release(session, held, "lapsed")
+        assignments.release_held(session, study_id, user_id)
         done = assignments.of_annotator(study_id, user_id, "done").with_only_columns(
             Assignment.item_id
         )

@@ -6,7 +6,7 @@ from core.annotation.settings import StudySettings, ValidityRule
 from core.estimate import Estimate
 from mootcourt.services.studies import Overview
 from mootcourt.services.study_results import Findings
-from mootcourt.services.wording import count, duration
+from mootcourt.services.wording import count, duration, listed
 
 Rows = list[dict[str, str]]
 
@@ -46,8 +46,17 @@ def describe_work(pool: Pool, settings: StudySettings) -> str:
 def describe_study(study: Overview) -> str:
     return (
         f"{'Open' if study.is_open else 'Closed'}. {count(study.examples, 'example')} from "
-        f"{', '.join(study.origin.sources)}; {count(study.ratings, 'rating')} so far."
+        f"{', '.join(study.origin.sources)}; {count(study.ratings, 'rating')} so far. "
+        f"{describe_members(study)}"
     )
+
+
+def describe_members(study: Overview) -> str:
+    if study.is_for_everyone:
+        return "Every account may rate it."
+    if study.members:
+        return f"Besides researchers, only {listed(study.members)} may rate it."
+    return "It has no members yet, so only researchers may rate it."
 
 
 def describe_progress(results: Results) -> str:

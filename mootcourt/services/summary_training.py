@@ -11,7 +11,7 @@ from core.progress import Progress
 from core.summaries.card import SUMMARY_CARD, SummaryCard, read_summary_card
 from core.summaries.design import SummaryDesign
 from mootcourt.services import summarizers
-from mootcourt.services.home import home
+from mootcourt.services.home import writable_home
 from mootcourt.services.runs import digest, resumable
 from mootcourt.services.shelves import check_free
 from mootcourt.services.summary_evaluation import beside_baselines
@@ -41,7 +41,7 @@ class SummaryPlan:
 
 
 def open_store() -> closing[DiskStore]:
-    return closing(DiskStore(home() / "caches" / "summaries.sqlite"))
+    return closing(DiskStore(writable_home() / "caches" / "summaries.sqlite"))
 
 
 def check(design: SummaryDesign, settings: SummarySettings, has_start: bool) -> None:
@@ -63,10 +63,10 @@ def train(
     design = read_summary_card(start).design if start else plan.design.resolved()
     if settings.max_cases:
         limit = f"It used at most {settings.max_cases:,} documents of each split."
-        notes = notes.model_copy(update={"limits": (*notes.limits, limit)})
+        notes = notes.limited_by(limit)
     with (
         open_store() as store,
-        resumable(plan.identity, destination, SUMMARY_CARD, overwrite) as finished,
+        resumable(plan.identity, notes.name, destination, SUMMARY_CARD, overwrite) as finished,
     ):
         training = SummaryTraining(pairs, notes, design, settings, plan.sentences, start, store)
         training.train(finished, finished.parent, progress)

@@ -1,9 +1,13 @@
 """Training a model and its baseline into a folder, with test scores in their cards."""
 
+import shlex
+from collections import defaultdict
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 from core.attacks.recipes import find_recipe
+from core.datasets.audit.run import audit
+from core.datasets.audit.verdict import leaked_phrases
 from core.datasets.cases import Case
 from core.errors import MootcourtError
 from core.judgment.card import Card
@@ -18,19 +22,19 @@ from core.judgment.folder import (
     write_linear,
     write_seen,
 )
-from core.progress import Progress
-from core.text.edits import blank
-from core.text.normalise import normalise
-from core.text.rule import TextRule
+from core.progress import Progress, within
+from core.text.outcome import are_outcomes
 from mootcourt.services import hardening, models
 from mootcourt.services.datasets import Data
 from mootcourt.services.evaluation import evaluate
 from mootcourt.services.runs import digest, resumable
 from mootcourt.services.shelves import check_free
-from mootcourt.services.wording import count
+from mootcourt.services.wording import count, listed
 from trainers.data import TrainingData, prepare, sample
 from trainers.linear import train_linear
 from trainers.settings import TrainingSettings
+
+_LEAKS_NAMED, _CASES_NAMED = 3, 10
 
 
 @dataclass(frozen=True)
@@ -61,16 +65,19 @@ def check(
 def train(plan: Plan, destination: Path, overwrite: bool, progress: Progress) -> Card:
     """Train, or go on with an unfinished training of the same data and settings."""
     check_free(destination, CARD, "model", overwrite)
-    plan = _settled(plan)
+    every, plan = plan.source, _settled(plan)
     source, start = plan.source, plan.start_from
     data = prepare(source.cases, source.notes, source.labels, plan.settings.seed)
     if start and read_card(start).labels != data.labels:
         raise MootcourtError(f"The model {start.name} has other labels than these cases.")
-    ready = hardening.read_examples(plan.examples, source, data.labels) if plan.examples else []
+    ready = []
+    if plan.examples:
+        ready = hardening.read_examples(plan.examples, every, data.labels, data.carved)
+    data = _audited(data, source, plan.settings, progress)
     identity = digest(
         data.sha256, plan.design, plan.settings, start and weights_digest(start), ready
     )
-    with resumable(identity, destination, CARD, overwrite) as finished:
+    with resumable(identity, data.notes.name, destination, CARD, overwrite) as finished:
         folders = _fit(plan, data, ready, finished, progress)
         seen = {fingerprint(text) for text in data.train.texts}
         for folder in folders:
@@ -79,8 +86,25 @@ def train(plan: Plan, destination: Path, overwrite: bool, progress: Progress) ->
     return read_card(destination)
 
 
-def is_emptied(case: Case, rule: TextRule) -> bool:
-    return bool(hidden := case.hidden(rule)) and not normalise(blank(case.text, hidden)).text
+def _audited(
+    data: TrainingData, source: Data, settings: TrainingSettings, progress: Progress
+) -> TrainingData:
+    """A leaked verdict stops the training. Any other alarm goes on the card."""
+    notes = data.notes
+    found = audit(source.cases, source.labels, notes.rule, within("Auditing", progress))
+    leaks = leaked_phrases(found, data.train.texts, are_outcomes(data.labels, notes.question))
+    limits = [f"Its data's audit warned: {alarm.message}" for alarm in found.alarms]
+    if leaks:
+        phrases = leaks[:_LEAKS_NAMED]
+        leak = f"The cases state their own outcome, as in {listed([f'“{p}”' for p in phrases])}"
+        if not settings.despite_leaks:
+            rule = " ".join(f"--drop-phrase {shlex.quote(phrase)}" for phrase in phrases)
+            raise MootcourtError(
+                f"{leak}, so a model would only learn to read it. Hide it with a text rule, "
+                f"such as {rule}, or --stop-before a heading; or insist with --despite-leaks."
+            )
+        limits.insert(0, f"{leak}, so its scores do not show that it can predict one.")
+    return replace(data, notes=notes.limited_by(*limits))
 
 
 def _settled(plan: Plan) -> Plan:
@@ -92,15 +116,24 @@ def _settled(plan: Plan) -> Plan:
     elif settings.preset == "paper" and "lora_rank" not in design.model_fields_set:
         design = design.model_copy(update={"lora_rank": 0})
 
-    cases = [case for case in plan.source.cases if not is_emptied(case, notes.rule)]
-    limits = list(notes.limits)
-    if emptied := len(plan.source.cases) - len(cases):
-        limits.append(f"The text rule left nothing of {count(emptied, 'case')}, which went unused.")
+    cases, unfit = [], defaultdict(list)
+    for case in plan.source.cases:
+        if misfit := case.misfit(notes.rule):
+            unfit[misfit].append(case.id)
+        else:
+            cases.append(case)
+    limits = [
+        f"{count(len(ids), 'case')} went unused, because each {misfit}: "
+        f"{', '.join(ids[:_CASES_NAMED])}{', …' * (len(ids) > _CASES_NAMED)}."
+        for misfit, ids in unfit.items()
+    ]
+    if unfit and not cases:
+        raise MootcourtError(f"No case can be trained on. {limits[0]}")
     if settings.max_cases and len(some := sample(cases, settings.max_cases)) < len(cases):
         kind = "A smoke run: it" if settings.preset == "smoke" else "It"
         limits.append(f"{kind} used a sample of about {settings.max_cases:,} cases of each split.")
         cases = some
-    notes = notes.model_copy(update={"limits": tuple(limits)})
+    notes = notes.limited_by(*limits)
     return replace(plan, source=Data(cases, notes, plan.source.labels), design=design.resolved())
 
 

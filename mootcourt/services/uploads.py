@@ -7,7 +7,7 @@ from pathlib import Path, PureWindowsPath
 
 from core.errors import MootcourtError
 from core.text.files import File
-from mootcourt.services.home import home
+from mootcourt.services.home import home, writable_home
 
 
 def store(files: Sequence[File]) -> str:
@@ -18,7 +18,7 @@ def store(files: Sequence[File]) -> str:
             name = PureWindowsPath(file.name).name
             if not name.strip(". ") or not name.isprintable():
                 raise MootcourtError(f"“{file.name}” cannot be a file's name.")
-            (folder := home() / "uploads" / upload / f"{number:07}").mkdir(parents=True)
+            (folder := writable_home() / "uploads" / upload / f"{number:07}").mkdir(parents=True)
             (folder / name).write_bytes(file.content)
     except (OSError, MootcourtError) as error:
         discard(upload)

@@ -3,11 +3,11 @@
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from html import escape
-from typing import NoReturn
+from typing import Any, NoReturn
 
 import streamlit as st
 
-from core.errors import MootcourtError
+from core.errors import MootcourtError, explaining
 from mootcourt.services import sign_ins
 from mootcourt.services.roles import Actor, Role
 from mootcourt.ui.gate import COOKIE, SIGN_IN_PATH, base_path, is_shared
@@ -41,18 +41,31 @@ def show_sign_in() -> None:
     st.html(f'<a class="mc-button" href="{address}" target="_self">Sign in</a>')
 
 
-def act(service: Callable[..., object], *arguments: object) -> None:
-    """For a widget's callback: calls the service as whoever is signed in by then."""
+def action(
+    label: str, done: str, service: Callable[..., object], *arguments: object, **look: Any
+) -> None:
+    """A button for a service. A press reaches only the thing for which the button was drawn."""
+    key = repr((service.__name__, *arguments))
+    st.button(label, key, on_click=act, args=(done, service, *arguments), **look)
+
+
+def act(done: str | None, service: Callable[..., object], *arguments: object) -> None:
+    """A widget's callback: calls the service as whoever is signed in, and says what is `done`."""
     try:
-        service(visitor(), *arguments)
+        with explaining():
+            service(visitor(), *arguments)
     except MootcourtError as error:
         st.toast(literal(str(error)), icon=":material/error:", duration="long")
+    else:
+        if done:
+            st.toast(literal(done), icon=":material/check:")
 
 
 @contextmanager
 def showing_errors() -> Iterator[None]:
     try:
-        yield
+        with explaining():
+            yield
     except MootcourtError as error:
         show_error(error)
 

@@ -47,31 +47,35 @@ def show_disagreement(actor: Actor, results: Results) -> None:
         st.button(
             f"Change the last verdict to “{'not fair' if is_valid else 'fair'}”",
             type="tertiary",
-            on_click=access.act,
-            args=(studies.adjudicate, item, not is_valid),
+            on_click=_decide,
+            args=(item, not is_valid),
         )
 
 
 def _decide(item: int, is_valid: bool) -> None:
-    """The second half of a double click would otherwise decide the next example."""
+    """The second half of a double click would otherwise decide again."""
     if time.monotonic() - st.session_state.get("decided_at", 0) > _DEAF_SECONDS:
-        access.act(studies.adjudicate, item, is_valid)
+        access.act(None, studies.adjudicate, item, is_valid)
         st.session_state.decided_at = time.monotonic()
 
 
 def show_annotators(study_id: int, found: Findings) -> None:
     if not (rows := study_wording.annotator_rows(found)):
-        st.caption("Nobody has rated yet. An admin invites annotators under Admin, People.")
+        st.caption("Nobody has rated yet. Choose its members under Studies.")
         return
     st.html(parts.table(rows))
     with st.container(horizontal=True, vertical_alignment="bottom"):
         annotators = sorted({rating.annotator for rating in found.results.ratings})
-        annotator = st.selectbox(
-            "Annotator", annotators, format_func=found.annotators.__getitem__, width=300
-        )
-        is_out = annotator in found.results.excluded
-        change = studies.set_excluded, study_id, annotator, not is_out
-        st.button("Count again" if is_out else "Exclude", on_click=access.act, args=change)
+        names, key = found.annotators, f"annotator of {study_id}"
+        annotator = st.selectbox("Annotator", annotators, None, names.__getitem__, key, width=300)
+        if annotator is not None:
+            is_out, whom = annotator in found.results.excluded, (study_id, annotator)
+            for label, state, excludes in [
+                ("Exclude", "is excluded", True),
+                ("Count again", "counts again", False),
+            ]:
+                done, is_so = f"{names[annotator]} {state}.", is_out == excludes
+                access.action(label, done, studies.set_excluded, *whom, excludes, disabled=is_so)
     st.caption(
         "An excluded annotator's ratings are kept but do not count, and others take their places."
     )
@@ -84,12 +88,8 @@ def show_rejected(results: Results) -> None:
     guarded, swaps = refusals.refused(), [(row["Original"], row["Replacement"]) for row in rows]
     with st.container(horizontal=True, vertical_alignment="bottom"):
         offered = [swap for swap in swaps if swap not in guarded]
-        chosen = st.multiselect("Changes to forbid", offered, format_func=" → ".join)
-        st.button(
-            "Add to the legal guard",
-            disabled=not chosen,
-            on_click=access.act,
-            args=(refusals.refuse, chosen),
-        )
+        chosen = st.multiselect("Changes to forbid", offered, format_func=" → ".join, key="forbid")
+        done = f"The guard now refuses {count(len(chosen), 'more change')}."
+        access.action("Add to the legal guard", done, refusals.refuse, chosen, disabled=not chosen)
     marks = ({"In the guard": "yes" * (swap in guarded)} for swap in swaps)
     st.html(parts.table([row | mark for row, mark in zip(rows, marks, strict=True)]))

@@ -5,13 +5,14 @@ from collections import Counter
 import streamlit as st
 
 from core.datasets.corpora import CORPORA
-from core.datasets.own import has_only_summaries, label_counts
+from core.datasets.own import final_names, has_only_summaries, label_counts
 from core.datasets.settings import LabelSettings, SplitSettings
 from core.datasets.sheet import TABLE_SUFFIXES, Row, columns_of, heading, read_rows
 from core.errors import MootcourtError
 from core.text.readers import DOCUMENT_SUFFIXES
 from mootcourt.jobs.kinds import FetchCorpus, ImportData
 from mootcourt.services import datasets
+from mootcourt.services.data_wording import describe_labels
 from mootcourt.services.roles import Actor
 from mootcourt.ui import tasks
 from mootcourt.ui.files import uploaded
@@ -114,12 +115,18 @@ def _labelling_input(rows: list[Row], has_documents: bool) -> LabelSettings | No
             return None
     if not label_column:
         return LabelSettings.model_validate(source) if is_for_summaries else None
-    targets = _targets_input(label_counts(rows, label_column), label_column)
+    targets = _targets_input(counts := label_counts(rows, label_column), label_column)
     merge = [(old, new) for old, new in targets.items() if new not in (old, _LEAVE_OUT)]
     drop = [old for old, new in targets.items() if new == _LEAVE_OUT]
-    return LabelSettings.model_validate(
+    settings = LabelSettings.model_validate(
         source | {"label_column": label_column, "merge": merge, "drop": drop}
     )
+    names, result = final_names(counts, settings), Counter[str]()
+    for value in targets:
+        result.update({name: counts[value]} if (name := names[heading(value)]) else {})
+    if targets:
+        st.markdown(literal(f"The result: {describe_labels(result)}"))
+    return settings
 
 
 def _targets_input(counts: Counter[str], column: str) -> dict[str, str]:

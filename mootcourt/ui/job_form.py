@@ -47,7 +47,9 @@ def show_job_form() -> None:
         return
     seconds = control.estimate(actor, work)
     with st.container(horizontal=True, vertical_alignment="center"):
-        if st.button("Launch", type="primary", icon=":material/play_arrow:"):
+        # If another user deletes what was chosen, the press must not go to what takes its place.
+        key = repr(work.model_dump(include={"data", "model", "models", "start_from"}))
+        if st.button("Launch", key, type="primary", icon=":material/play_arrow:"):
             launch(actor, work, files)
         st.caption(f"A rough estimate: {duration(seconds or 0)}. It runs on if you close this tab.")
 
@@ -58,7 +60,8 @@ def _basics(actor: Actor, task: str, noun: str) -> tuple[str, str]:
             f"There is no data set with {task} yet: add one, or take the quick try."
         )
     left, right = st.columns(2)
-    return left.selectbox("Data set", names), right.text_input(f"A name for the {noun}").strip()
+    data = left.selectbox("Data set", names, key=f"data with {task}")
+    return data, right.text_input(f"A name for the {noun}").strip()
 
 
 def _preset(settings: type[RunSettings]) -> str:
@@ -88,7 +91,7 @@ def _classifier(actor: Actor) -> Filled:
     given = {"preset": _preset(TrainingSettings)} | forms.inputs(TrainingSettings, "c", ["method"])
     neural = [model for model in models.model_folders() if not model.endswith("-linear")]
     start = st.selectbox(
-        "Go on from a model", neural, None, placeholder="None: a new one", width=400
+        "Go on from a model", neural, None, key="start", placeholder="None: a new one", width=400
     )
     files = []
     if given.get("method") == "algorithm-2":
@@ -109,7 +112,12 @@ def _summarizer(actor: Actor) -> Filled:
     first = ["method", "sentences"]
     given = {"preset": _preset(SummarySettings)} | forms.inputs(SummarySettings, "s", first)
     start = (
-        st.selectbox("The supervised summarizer to improve", _trained_summarizers(), width=400)
+        st.selectbox(
+            "The supervised summarizer to improve",
+            _trained_summarizers(),
+            key="improved",
+            width=400,
+        )
         if "method" in given
         else None
     )
@@ -124,7 +132,7 @@ def _summarizer(actor: Actor) -> Filled:
 def _campaign(actor: Actor) -> Filled:
     data, name = _basics(actor, "labels", "campaign")
     cells = st.columns(4)
-    model = cells[0].selectbox("Model", list(models.model_folders()))
+    model = cells[0].selectbox("Model", list(models.model_folders()), key="attacked")
     recipe = cells[1].selectbox("Recipe", attacks.available_recipes(), help=GLOSSARY["Recipe"])
     split = cells[2].selectbox(
         "Split", ["test", "dev", "train", "all"], help="Only flips of train can harden a model."
@@ -171,7 +179,8 @@ def _summary_report(actor: Actor) -> Filled:
 
 
 def _models_input(names: list[str]) -> tuple[str, ...]:
-    return tuple(st.multiselect("Models to measure", names, placeholder="None: train a whole grid"))
+    empty = "None: train a whole grid"
+    return tuple(st.multiselect("Models to measure", names, key="measured", placeholder=empty))
 
 
 def _trained_summarizers() -> list[str]:

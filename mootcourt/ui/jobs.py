@@ -57,9 +57,6 @@ def show_jobs() -> None:
 
 
 def show_job(job: JobView, can_open: bool = False) -> None:
-    def offer(label: str, action: object) -> None:
-        st.button(label, f"{label} {job.id}", on_click=access.act, args=(action, job.id))
-
     with st.container(horizontal=True, vertical_alignment="center"):
         ran = f" · {duration(job.seconds)}" if job.seconds else ""
         where = f" · on {job.worker}" if job.state == "running" else ""
@@ -71,12 +68,14 @@ def show_job(job: JobView, can_open: bool = False) -> None:
         if can_open:
             opened = {"shown_job": job.id}
             st.button("Details", f"open {job.id}", on_click=st.session_state.update, kwargs=opened)
-        if job.is_own and job.is_active:
-            offer("Cancel", control.cancel)
-        if job.is_own and job.state in control.STOPPED:
-            offer("Resume", control.resume)
-        if job.is_own and not job.is_active:
-            offer("Remove", control.remove)
+        # Each keeps its place, so that the second half of a double click finds no other there.
+        for label, done, service, is_possible in [
+            ("Cancel", "cancelled", control.cancel, job.is_active),
+            ("Resume", "resumed", control.resume, job.state in control.STOPPED),
+            ("Remove", "removed", control.remove, not job.is_active),
+        ] * job.is_own:
+            result = wording.describe_action(job, done)
+            access.action(label, result, service, job.id, disabled=not is_possible)
     if job.is_active:
         st.progress(min(1.0, job.done / max(1, job.total)), literal(wording.describe_progress(job)))
     elif job.message:

@@ -6,7 +6,7 @@ from typing import Any
 
 import streamlit as st
 
-from core.datasets.sheet import TABLE_SUFFIXES
+from core.datasets.sheet import TABLE_SUFFIXES, heading
 from core.text.files import File
 from core.text.readers import DOCUMENT_SUFFIXES
 from mootcourt.services import datasets, models, predictions
@@ -39,7 +39,8 @@ def show_many_cases() -> None:
             offer_file("predictions.csv", lambda: csv_bytes(rows), "Download the predictions (CSV)")
             st.markdown(literal(f"{count(len(rows), 'case')}: {tally}."))
         columns = dict.fromkeys(name for row in rows for name in row)
-        filled = [name for name in columns if any(row.get(name) not in (None, "") for row in rows)]
+        shown = (name for name in columns if heading(name) != "text")
+        filled = [name for name in shown if any(row.get(name) not in (None, "") for row in rows)]
         st.dataframe([{name: row.get(name) for name in filled} for row in rows], placeholder="")
 
 

@@ -1,7 +1,8 @@
 """The questions about one item, all of which have a key."""
 
 import time
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from pathlib import Path
 from typing import Any
 
 import streamlit as st
@@ -9,7 +10,7 @@ import streamlit as st
 from core.annotation.answers import MAX_COMMENT, MEANINGS, Answer
 from core.text.document import Document
 from mootcourt.services import annotation, markup
-from mootcourt.services.annotation import Invitation, Task
+from mootcourt.services.annotation import AlreadyRated, Invitation, Task
 from mootcourt.services.markup import parts
 from mootcourt.services.roles import Actor
 from mootcourt.services.wording import count
@@ -35,6 +36,7 @@ class _Desk:
     pages_seen: int = 1
     feedback: str | None = None
     moved_at: float = 0
+    flagged_at: dict[int, float] = field(default_factory=dict)
     turn: int = 0
     """Part of every widget's key, so that a late press cannot reach another item."""
 
@@ -50,15 +52,29 @@ class _Desk:
 
     def take(self, task: Task | None, steps_back: int = 0) -> None:
         self.task, self.steps_back, self.page, self.turn = task, steps_back, 0, self.turn + 1
-        self.draft = task.answer.model_dump() if task and task.answer else {}
-        self.pages_seen, self.moved_at = self.pages if self.draft else 1, time.monotonic()
+        saved = task.answer.model_dump() if task and task.answer else {}
+        self.draft = saved or dict(task.draft if task else {})
+        self.pages_seen, self.moved_at = self.pages if saved else 1, time.monotonic()
 
     def turn_page(self, step: int) -> None:
         self.page = min(max(self.page + step, 0), self.pages - 1)
         self.pages_seen = max(self.pages_seen, self.page + 1)
 
+    def answer(self, name: str, value: object) -> None:
+        self.draft[name] = value
+        if self.task:
+            access.act(None, annotation.keep_draft, self.task.id, self.draft)
+
     def flag(self, change: int) -> None:
-        self.draft["flagged"] = set(self.draft.get("flagged", ())) ^ {change}
+        """The second half of a double click would take the flag off again."""
+        if time.monotonic() - self.flagged_at.get(change, 0) > _DEAF_SECONDS:
+            self.answer("flagged", sorted(set(self.draft.get("flagged", ())) ^ {change}))
+            self.flagged_at[change] = time.monotonic()
+
+
+def guard_the_keys() -> None:
+    script = Path(__file__).with_name("rating_keys.js").read_text(encoding="utf-8")
+    st.html(f"<script>{script}</script>", unsafe_allow_javascript=True)
 
 
 @st.fragment
@@ -109,12 +125,22 @@ def _act(actor: Actor, study_id: int, desk: _Desk) -> None:
         if not desk.draft.keys() >= {"meaning", "is_grammatical", "legal_effect"}:
             if not is_deaf:
                 st.warning("Answer all three questions first.")
+        elif is_deaf and task.revision:
+            return
         elif desk.pages_seen < desk.pages:
             desk.turn_page(desk.pages_seen - desk.page)
             st.warning("Not saved yet: there are more changes to see.")
         else:
-            desk.feedback = annotation.submit(actor, task.id, Answer(**desk.draft))
-            desk.take(None)
+            _save(actor, desk, task)
+
+
+def _save(actor: Actor, desk: _Desk, task: Task) -> None:
+    try:
+        desk.feedback = annotation.submit(actor, task.id, Answer(**desk.draft), task.revision)
+    except AlreadyRated as conflict:
+        desk.task, desk.moved_at = replace(task, revision=conflict.revision), time.monotonic()
+        raise
+    desk.take(None)
 
 
 def _changes(desk: _Desk, task: Task) -> None:
@@ -153,7 +179,7 @@ def _questions(desk: _Desk, study: Invitation) -> None:
                 st.button(
                     label,
                     desk.key(key),
-                    on_click=desk.draft.__setitem__,
+                    on_click=desk.answer,
                     args=(name, value),
                     type="primary" if desk.draft.get(name) == value else "secondary",
                     icon=":material/check:" if desk.draft.get(name) == value else None,
@@ -171,7 +197,7 @@ def _questions(desk: _Desk, study: Invitation) -> None:
 
 def _moves(desk: _Desk, standing: annotation.Standing) -> None:
     task = desk.task
-    with st.container(horizontal=True):
+    with st.container(horizontal=True, key="moves"):
         if task and task.unmarked is not None:
             st.button("Original", desk.key("original"), shortcut="O")
             st.button("Altered", desk.key("altered"), shortcut="A")
@@ -205,5 +231,5 @@ def _comment(desk: _Desk) -> None:
             if len(text) > MAX_COMMENT:
                 st.error(f"A comment has at most {MAX_COMMENT:,} characters.")
             else:
-                desk.draft["comment"] = text.strip()
+                desk.answer("comment", text.strip())
                 st.rerun()

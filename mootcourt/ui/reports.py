@@ -13,7 +13,9 @@ from mootcourt.ui.files import offer_file
 
 def report_input(kind: str) -> Path:
     choices = list(files := reports.report_files(access.visitor(), kind))
-    return files[st.selectbox("Report", choices, width=400) if len(choices) > 1 else choices[0]]
+    return files[
+        st.selectbox("Report", choices, key=kind, width=400) if choices[1:] else choices[0]
+    ]
 
 
 def download_report(report: Report | SummaryReport) -> None:

@@ -41,7 +41,7 @@ def show_rule_form(actor: Actor, name: str, saved: TextRule) -> None:
             type="primary",
             disabled=rule == saved,
             on_click=access.act,
-            args=(datasets.set_rule, name, rule),
+            args=(None, datasets.set_rule, name, rule),
         )
         st.caption("This is the saved rule." if rule == saved else "Not saved yet.")
 
@@ -50,6 +50,6 @@ def show_rule_form(actor: Actor, name: str, saved: TextRule) -> None:
         with column:
             st.markdown(f"**{literal(found.case.id)}**")
             if not found.finds_its_headings:
-                st.warning("A heading is missing here, so the case is not cut there.")
+                st.warning("A heading is missing here, so the case would be left out.")
             with st.container(height=420, border=True):
                 st.html(markup.struck_out(found.case.text, found.hidden))

@@ -33,6 +33,6 @@ def show_sentence_form(name: str, audit: Audit, saved: Sequence[str]) -> None:
             type="primary",
             disabled=is_saved,
             on_click=access.act,
-            args=(datasets.set_stock_sentences, name, ticked),
+            args=(None, datasets.set_stock_sentences, name, ticked),
         )
         st.caption("These ticks are saved." if is_saved else "Not saved yet.")

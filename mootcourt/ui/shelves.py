@@ -22,22 +22,18 @@ def offer_deletion(actor: Actor, kind: str, name: str) -> None:
         if box.open:
             found = list(removal.consequences(actor, kind, name)) or ["Nothing depends on it."]
             st.markdown("  \n".join(map(literal, found)))
-            st.button(
-                f"Delete this {kind}",
-                type="primary",
-                on_click=access.act,
-                args=(removal.remove, kind, name),
-            )
+            done = f"The {kind} {name} is deleted."
+            access.action(f"Delete this {kind}", done, removal.remove, kind, name, type="primary")
 
 
 def show_models() -> None:
     actor, names = access.require("researcher"), list(catalogue.cards())
-    chosen = st.multiselect("Compare", names, placeholder="Every model")
+    chosen = st.multiselect("Compare", names, key="compared", placeholder="Every model")
     for rows in catalogue.comparison(chosen or names):
         st.html(parts.table(rows))
     st.caption("Each is scored on its own data's test cases. A report tests several on the same.")
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        name = st.selectbox("Model", names, width=300)
+        name = st.selectbox("Model", names, key="shelved model", width=300)
         packed = partial(model_transfer.export_model, actor, name)
         offer_file(f"{name}.zip", packed, "Export")
         if name in shelves.names("model"):
@@ -59,7 +55,7 @@ def show_campaigns() -> None:
     actor = access.require("researcher")
     if names := shelves.names("campaign"):
         with st.container(horizontal=True, vertical_alignment="bottom"):
-            name = st.selectbox("Campaign", names, width=300)
+            name = st.selectbox("Campaign", names, key="campaign", width=300)
             is_finished = name in campaign_shelf.names(actor)
             for file in campaign_shelf.FILES if is_finished else ():
                 offer_file(file, partial(_content, actor, name, file))
@@ -80,7 +76,9 @@ def show_campaigns() -> None:
     if names := shelves.names("report"):
         with st.container(horizontal=True, vertical_alignment="bottom"):
             label = "Reports, which the Robustness and Summaries pages show"
-            offer_deletion(actor, "report", st.selectbox(label, names, width=420))
+            offer_deletion(
+                actor, "report", st.selectbox(label, names, key="shelved report", width=420)
+            )
 
 
 def _content(actor: Actor, name: str, file: str) -> bytes:

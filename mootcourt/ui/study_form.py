@@ -14,6 +14,7 @@ from mootcourt.services.roles import Actor
 from mootcourt.services.study_wording import describe_rule, describe_work, stratum_rows
 from mootcourt.ui import forms, tasks
 from mootcourt.ui.files import uploaded
+from mootcourt.ui.members import members_input
 
 _SOURCES = ["Campaigns", "The Attack page", "Results files"]
 _SLOT = f"{tasks.NOT_ABOUT_THE_CASE}pool"
@@ -34,6 +35,7 @@ def show_study_form(actor: Actor) -> None:
     name = st.text_input(
         "The study's name", help="Annotators see it, so name no model or recipe.", width=400
     )
+    access = members_input(actor)
     values = forms.inputs(StudySettings, "study", ["examples", "annotators"])
     values |= forms.inputs(StudySettings, "study", ["instructions", "legal_question"], across=1)
     values |= forms.inputs(StudySettings, "study", ["asks_if_altered"], across=1)
@@ -44,10 +46,11 @@ def show_study_form(actor: Actor) -> None:
         values |= forms.inputs(StudySettings, "study", ["check_every", "seed"])
     settings = forms.settings_from(StudySettings, values | {"rule": rule})
     st.caption(
-        f"{describe_work(pool, settings)} {describe_rule(rule)} None of this can change later."
+        f"{describe_work(pool, settings)} {describe_rule(rule)} "
+        "Only its annotators can change later."
     )
     if st.button("Make the study", type="primary"):
-        studies.create(actor, name, pool, settings)
+        studies.create(actor, name, pool, settings, *access)
         st.session_state.study_form_turn = st.session_state.get("study_form_turn", 0) + 1
         st.session_state.pop("kept_attacks", None)
         st.rerun()

@@ -21,7 +21,7 @@ def test_a_full_judgment_is_predicted_from_its_facts(page):
     go_to(page, "Heatmap")
     expect(page.locator(".mc-long")).to_contain_text("The applicant was born")
     expect(page.locator(".mc-long")).not_to_contain_text("FOR THESE REASONS")
-    page.get_by_text("The whole judgment").click()
+    page.get_by_text("The whole text").click()
     expect(page.get_by_text("may simply read the outcome")).to_be_visible()
     expect(page.locator(".mc-long")).to_contain_text("FOR THESE REASONS")
 

@@ -47,11 +47,6 @@ def test_from_the_first_admin_to_exported_ratings(browser, own_home, tmp_path, n
     with running_server(tmp_path) as server:
         admin, annotator = new_page(), new_page()
         join(admin, re.search(r"http\S+/account/join\S+", server.log.read_text())[0], "Ana")
-        go_to(admin, "Admin")
-        admin.get_by_text("People", exact=True).click()
-        admin.get_by_role("button", name="Make an invitation link").click()
-        invitation = admin.locator("code").filter(has_text="token=").text_content()
-
         go_to(admin, "Studies")
         admin.get_by_text("Results files").click()
         attacks = [
@@ -70,6 +65,11 @@ def test_from_the_first_admin_to_exported_ratings(browser, own_home, tmp_path, n
         admin.get_by_role("button", name="Make the study").click()
         expect(admin.get_by_text("2 examples from")).to_be_visible()
 
+        go_to(admin, "Admin")
+        admin.get_by_text("People", exact=True).click()
+        choose(admin, "To the study", "Pilot")
+        admin.get_by_role("button", name="Make an invitation link").click()
+        invitation = admin.locator("code").filter(has_text="token=").text_content()
         join(annotator, invitation, NAME)
         expect(annotator.get_by_role("link", name="Attack")).to_have_count(0)
         expect(annotator.get_by_text("Practice. 0 done")).to_be_visible()
@@ -97,11 +97,7 @@ def test_from_the_first_admin_to_exported_ratings(browser, own_home, tmp_path, n
         press(annotator, "Shift+2")
         expect(annotator.get_by_role("button", name="Flagged")).to_be_visible()
         press(annotator, "m")
-        box = annotator.get_by_label("Saved with your answer")
-        box.wait_for()
-        for _ in range(4):
-            if not box.evaluate("box => box === document.activeElement"):
-                annotator.keyboard.press("Tab")
+        expect(annotator.get_by_label("Saved with your answer")).to_be_focused()
         annotator.keyboard.type("=odd, 5 keys\n")
         expect(annotator.get_by_role("button", name="Change the comment")).to_be_visible()
         expect(annotator.get_by_role("dialog")).to_be_hidden()

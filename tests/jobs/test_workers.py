@@ -13,6 +13,7 @@ from core.judgment.folder import weights_digest
 from core.progress import ignore_progress
 from db.tables import Job
 from mootcourt.jobs import control, records
+from mootcourt.jobs.child import NICENESS
 from mootcourt.jobs.kinds import RunCampaign, TrainClassifier
 from mootcourt.jobs.queues import queue_for
 from mootcourt.services import models
@@ -54,7 +55,7 @@ def test_a_training_survives_every_kill_and_ends_as_an_unbroken_one(stocked, tmp
 
     with running_server(tmp_path) as server:
         _, child = running(server)
-        assert child.nice() == 19
+        assert child.nice() >= NICENESS
         child.kill()
         assert is_resumed_from("interrupted", "was killed")
 

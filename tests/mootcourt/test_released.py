@@ -14,6 +14,7 @@ from core.errors import MootcourtError
 from core.robustness.report import Report
 from core.text.files import load
 from mootcourt.services import (
+    annotation,
     campaign_shelf,
     campaign_wording,
     reports,
@@ -23,6 +24,7 @@ from mootcourt.services import (
 )
 from mootcourt.services.attack_wording import describe_origin, describe_result
 from mootcourt.services.roles import COMMAND_LINE
+from tests.stores import person
 
 RELEASED = Path(__file__).parents[1] / "released/0.1.0"
 
@@ -82,3 +84,7 @@ def test_a_report_keeps_its_figures_and_its_warning():
     )
     assert "flipped 2 of 20" in next(robustness_tables.cautions(report))
     assert all(content() for content in reports.exports(report).values())
+
+
+def test_a_study_stays_open_to_every_account(home):
+    assert [study.name for study in annotation.open_studies(person("newcomer"))] == ["old"]

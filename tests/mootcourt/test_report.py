@@ -51,7 +51,7 @@ def test_trained_models_are_measured_and_a_failed_cell_is_reported(run, table, t
     failed = run(
         "report", "robustness", table, "--encoders", tmp_path, "--output", tmp_path / "b", *few
     )
-    assert (failed.code, failed.err.count("Not trained.")) == (1, 2)
+    assert (failed.code, "No model could be trained" in failed.err) == (1, True)
     assert "other files" in run("report", "robustness", table, "--output", tmp_path, *few).err
 
 
@@ -76,3 +76,21 @@ def test_a_flip_by_the_black_box_check_alone_counts_and_reaches_the_card(
     assert line.black_box.flipped > 0
     assert line.fresh.accuracy.value == pytest.approx(line.curve[0] - line.black_box.flipped / 4)
     assert f"{line.fresh.accuracy.value:.0%} (balanced" in run("models", "show", model).out
+
+
+def test_only_models_that_differ_in_their_seed_alone_share_a_row(
+    run, table, hierarchical, bert, tmp_path
+):
+    for name, change in [("reseeded", {"seed": 1}), ("longer", {"epochs": 5, "seed": 2})]:
+        tiny.train(name, tiny.design(bert), tiny.SETTINGS.model_copy(update=change))
+    few = ["--cases", 1, "--black-box-cases", 0, "--max-edits", 1, "--output", tmp_path]
+    assert (
+        "longer (H-BERT on"
+        in run("report", "robustness", table, "--models", "tiny,longer,reseeded", *few).out
+    )
+    lines = Report.read(tmp_path / "report.json", "report").lines[:3]
+    assert [(line.names, line.seeds) for line in lines] == [
+        (("tiny", "reseeded"), 2),
+        (("longer",), 1),
+        (("tiny-linear",), 1),
+    ]

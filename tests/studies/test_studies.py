@@ -26,7 +26,9 @@ BAD = Answer(meaning=2, is_grammatical=True, legal_effect="changed", flagged=(1,
 def study(flips=4, held=4, **settings):
     attacks = [attack(n, "flipped" if n < flips else "held") for n in range(flips + held)]
     chosen = StudySettings(**{"known_items": ()} | settings)
-    return studies.create(COMMAND_LINE, "one", pool_of(attacks, ["test"]), chosen)
+    return studies.create(
+        COMMAND_LINE, "one", pool_of(attacks, ["test"]), chosen, is_for_everyone=True
+    )
 
 
 def rate(actor, study_id, answer=lambda task: GOOD):
@@ -112,7 +114,7 @@ def test_a_repeat_adds_nothing_and_a_correction_keeps_the_first_answer():
     assert annotation.next_task(ana, study_id) == task
     with ThreadPoolExecutor(4) as pool:
         list(pool.map(lambda _: annotation.submit(ana, task.id, GOOD), range(4)))
-    annotation.submit(ana, annotation.earlier_task(ana, study_id, 1).id, BAD)
+    annotation.submit(ana, annotation.earlier_task(ana, study_id, 1).id, BAD, replaces=1)
     assert annotation.earlier_task(ana, study_id, 1).answer == BAD
     assert annotation.standing(ana, study_id) == annotation.Standing(1, 3, 0)
     files = {
@@ -191,7 +193,10 @@ def test_the_unmarked_passage_comes_before_the_edits_and_has_controls():
 def test_valid_examples_can_be_trained_on_and_rejected_swaps_guarded(command, tmp_path):
     (tmp_path / "r.jsonl").write_bytes(results_file(map(attack, range(2))))
     assert (
-        "2 examples" in command("study", "create", "s", tmp_path / "r.jsonl", "--annotators", 1).out
+        "2 examples"
+        in command(
+            "study", "create", "s", tmp_path / "r.jsonl", "--annotators", 1, "--everyone"
+        ).out
     )
     study_id = studies.find(COMMAND_LINE, "s").id
     rate(person("ana"), study_id, lambda task: BAD if task.text.endswith("case b.") else GOOD)
@@ -215,7 +220,10 @@ def test_a_change_of_several_edits_is_flagged_and_rejected_as_one():
     edits = [edit.model_copy(update={"change": 0, "kind": "term"}) for edit in result.edits]
     pool = pool_of([(name, result.model_copy(update={"edits": edits}))], ["one"])
     settings = StudySettings(annotators=1, known_items=())
-    study_id, ana = studies.create(COMMAND_LINE, "whole", pool, settings), person("ana")
+    study_id, ana = (
+        studies.create(COMMAND_LINE, "whole", pool, settings, is_for_everyone=True),
+        person("ana"),
+    )
     task, answer = (
         annotation.next_task(ana, study_id),
         {"meaning": 2, "is_grammatical": True, "legal_effect": "same"},

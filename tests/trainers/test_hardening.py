@@ -190,7 +190,7 @@ def test_a_long_case_keeps_few_activations_and_gets_the_same_gradient(bert, monk
     chunks = network.chunks(network.encoder.tokenizer.tokenize(tiny.text(1, 3000)).ids)
 
     def backward(batches_kept):
-        monkeypatch.setattr(pretrained, "_BATCHES_KEPT", batches_kept)
+        monkeypatch.setattr(pretrained, "_CPU_BATCHES_KEPT", batches_kept)
         kept = []
         with torch.autograd.graph.saved_tensors_hooks(
             lambda t: kept.append(t.nbytes) or t, lambda t: t

@@ -37,7 +37,9 @@ _SET_WORDING = regex.compile(
     regex.VERBOSE | regex.DOTALL,
 )
 # Statutes and orders are often set out without quotation marks, but they have a voice of their own.
-_ENACTED = regex.compile(r"(?<!\b(?:[Ww]e|I)\s+)\bshall\b|\bProvided\b|\bas\s+the\s+case\s+may\s+be\b")
+_ENACTED = regex.compile(
+    r"(?<!\b(?:[Ww]e|I)\s+)\bshall\b|\bProvided\b|\bas\s+the\s+case\s+may\s+be\b"
+)
 _SENTENCE_START = regex.compile(r"""(?<=(?:\A|[.!?:]["”’')\]]*\s|\n)\s*)""")
 _JOINERS = regex.compile(r"[-‐‑\xad]\s*")
 

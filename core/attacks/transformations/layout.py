@@ -99,7 +99,9 @@ class Layout(MarkedProse):
     def _at_the_end(self, sentence: str) -> Iterator[Edit]:
         last = len(self.sentences) - 1
         words, end = self.words_of(last), self.sentences[last].end
-        is_finished = regex.search(_FULL_STOP, words) and (words[-1] != "." or self.has_full_stop(end))
+        is_finished = regex.search(_FULL_STOP, words) and (
+            words[-1] != "." or self.has_full_stop(end)
+        )
         if is_finished and not _LEADS.search(words):
             yield Edit(end, end, self._break + sentence)
 

@@ -22,7 +22,8 @@ _DAY = r"(?P<day>[1-9]|[12]\d|3[01])(?:st|nd|rd|th)?"
 # A date that shares its month or year with another, as in "3 and 4 May 2001", is left alone. So is
 # one that may be part of a citation: in brackets, or in the name of a statute.
 _DATE = regex.compile(
-    rf"""(?<! [\w/.–-] | \bthe\s+ | \b(?:Act|Law|Decree|Treaty|Convention)\s+of\s+
+    rf"""(?=[\dA-Z])  # Without this, the look behind would start from each space of a long run.
+    (?<! [\w/.–-] | \bthe\s+ | \b(?:Act|Law|Decree|Treaty|Convention)\s+of\s+
             | (?: \b\d\d?(?:st|nd|rd|th)? | {MONTHS.replace(" ", "|")} )
               (?: ,?\s+(?:and|or|to|until)\s+ | ,\s* | \s*[–-]\s* ) )
     (?: {_DAY} \s+ {_MONTH} ,? | {_MONTH} \s+ {_DAY} , )

@@ -44,18 +44,20 @@ def audit(
     for done, case in enumerate(cases):
         progress("Measuring cases", done, len(cases))
         text = apply_edits(case.text, [span.to("") for span in case.hidden(rule)])
-        if case.label is not None and not case.problem and (words := len(text.split())):
+        is_usable = not case.problem and rule.finds_its_headings(case.text)
+        if case.label is not None and is_usable and (words := len(text.split())):
             label = names.get(case.label, case.label)
             entries.append(_Entry(case, label, text, words, letters_digest(text)))
     if not entries:
-        raise MootcourtError("No case has both a text and a label.")
+        raise MootcourtError("No case has a label, a text, and the headings of any text rule.")
 
+    without_headings = sum(not rule.finds_its_headings(case.text) for case in cases)
     shuffled = _shuffled(entries)
     sample = _sample(shuffled)
     probes, phrases = _probe(sample, progress) if sample else ([], [])
     found = Audit(
         cases=len(entries),
-        unusable=len(cases) - len(entries),
+        unusable=len(cases) - len(entries) - without_headings,
         probed=len(sample),
         balance=_balance(entries),
         lengths=_lengths(entries),
@@ -66,7 +68,7 @@ def audit(
             [e.text for e in shuffled], [e.label for e in shuffled], progress
         ),
     )
-    notes = _notes(found, entries, sum(not rule.finds_its_headings(case.text) for case in cases))
+    notes = _notes(found, entries, without_headings)
     return found.model_copy(update={"alarms": list(alarms(found)), "notes": list(notes)})
 
 
@@ -182,7 +184,7 @@ def _notes(found: Audit, entries: Sequence[_Entry], without_headings: int) -> It
     if found.unusable:
         yield f"Cases without a text or a label, which were passed over: {found.unusable:,}."
     if without_headings:
-        yield f"Cases that lack a heading of the text rule, and stay uncut: {without_headings:,}."
+        yield f"Cases that lack a heading of the text rule, and are left out: {without_headings:,}."
     if cut := sum(bool(entry.case.selection) for entry in entries):
         yield f"Full ECHR judgments, of which only the facts are read: {cut:,}."
     if groups := found.duplicates.with_other_labels:

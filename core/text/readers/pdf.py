@@ -7,17 +7,23 @@ from itertools import pairwise
 
 import numpy as np
 import pypdfium2 as pdfium
-from pypdfium2.raw import FPDF_ERR_PASSWORD, FPDF_ERR_SECURITY, FPDF_PAGEOBJ_IMAGE
+from pypdfium2.raw import (
+    FPDF_ERR_PASSWORD,
+    FPDF_ERR_SECURITY,
+    FPDF_PAGEOBJ_IMAGE,
+    FPDF_PAGEOBJ_PATH,
+)
 
 from core.errors import MootcourtError
 from core.text.edits import blank
 from core.text.files import File
 from core.text.readers.furniture import furniture_in
+from core.text.readers.line_numbers import margin_of
 
 MAX_PAGES = 5_000
 
-# A page that is mostly a picture, with no more text than a stamp has, is a scan.
-_STAMP_CHARACTERS = 200
+# A page with no more text than a stamp has is a scan if much of it is pictured or drawn.
+_STAMP_CHARACTERS, _PICTURED_SHARE, _FEWEST_DRAWN_WORDS = 200, 0.25, 30
 _MOST_SCANNED_SHARE = 0.25
 _FULL_LINE_SHARE = 0.75
 _OPENS_A_PARAGRAPH = re.compile(r"\[?\d{1,4}[.\]]\s|\(\w{1,4}\)\s|[^a-z]{6,}$")
@@ -52,12 +58,20 @@ def read_pdf(file: File) -> tuple[str, str | None]:
 
 def _read_page(page: pdfium.PdfPage) -> tuple[str, bool]:
     with closing(page), closing(page.get_textpage()) as text_page:
-        text: str = text_page.get_text_bounded()
-        if len(text.strip()) > _STAMP_CHARACTERS:
-            return text, False
-        boxes = (image.get_bounds() for image in page.get_objects([FPDF_PAGEOBJ_IMAGE]))
-        pictured = sum((right - left) * (top - bottom) for left, bottom, right, top in boxes)
-        return text, pictured > page.get_width() * page.get_height() / 2
+        text: str = text_page.get_text_bounded(left=margin_of(text_page, page.get_width()))
+        return text, len(text.strip()) <= _STAMP_CHARACTERS and _is_a_picture(page)
+
+
+def _is_a_picture(page: pdfium.PdfPage) -> bool:
+    """Some programs turn a page's words into outlines, which are as unreadable as a scan."""
+    boxes, outlines = (
+        [found.get_bounds() for found in page.get_objects([kind])]
+        for kind in (FPDF_PAGEOBJ_IMAGE, FPDF_PAGEOBJ_PATH)
+    )
+    if len(outlines) >= _FEWEST_DRAWN_WORDS:
+        boxes.append((*np.min(outlines, 0)[:2], *np.max(outlines, 0)[2:]))
+    pictured = sum((right - left) * (top - bottom) for left, bottom, right, top in boxes)
+    return bool(pictured > _PICTURED_SHARE * page.get_width() * page.get_height())
 
 
 def _reflow(text: str) -> str:

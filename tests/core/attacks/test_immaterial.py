@@ -96,7 +96,7 @@ def test_nothing_comes_between_a_pronoun_and_its_noun():
 
 def test_where_each_sentence_has_a_line_nothing_is_added_in_the_midst_of_the_story():
     story = "The scene is a bar in Calcutta.\nA hall there is let for Rs. 15 a night.\n" * 8
-    assert versions_of(story, "added sentence") == set()
+    assert all(story in version for version in versions_of(story, "added sentence"))
     opening = "This is an appeal by special leave."
     versions = versions_of(f"{opening}\n{story}", "added sentence")
     assert f"{opening}\nWe have perused the record.\n{story}" in versions

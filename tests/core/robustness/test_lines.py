@@ -15,11 +15,16 @@ def exam(truth, data="ECHR"):
     return Exam(data, ["a", "b", "c"], np.array(truth), np.full(len(truth), ""))
 
 
+def natural_and_hardened(soft, hard):
+    hardened = Answers("m", hard, method="adversarial", series="hard", natural="soft")
+    return [Answers("m", soft, method="natural", series="soft"), hardened]
+
+
 @settings(max_examples=25)
 @given(st.lists(st.tuples(*[st.integers(0, 2)] * 3), min_size=1, max_size=30))
 def test_scores_and_gains_are_scikit_learns(rows):
     truth, soft, hard = np.array(rows).T
-    runs = [Answers("m", soft, method="natural"), Answers("m", hard, method="adversarial")]
+    runs = natural_and_hardened(soft, hard)
     natural, hardened, _ = (line.clean for line in lines_for(exam(truth), runs, 5))
     before, after = measure(truth, soft), measure(truth, hard)
     assert (natural.macro_f1, natural.accuracy_gain) == (pytest.approx(before.macro_f1), None)
@@ -29,7 +34,7 @@ def test_scores_and_gains_are_scikit_learns(rows):
 
 def test_intervals_are_paired():
     truth, answers = np.arange(200) % 2, np.random.default_rng(0).integers(0, 2, 200)
-    runs = [Answers("m", answers, method=method) for method in ("natural", "adversarial")]
+    runs = natural_and_hardened(answers, answers)
     gain = list(lines_for(exam(truth), runs, 5))[1].clean.accuracy_gain
     assert (gain.low, gain.high) == (0, 0)
 

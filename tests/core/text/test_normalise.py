@@ -93,3 +93,8 @@ def test_output_changes_only_with_the_version():
     text = "".join(a + gap + b + " " for a in PIECES for b in PIECES for gap in GAPS[2:6])
     digest = hashlib.sha256(normalise(text).text.encode()).hexdigest()[:16]
     assert (NORMALISER_VERSION, digest) == (1, "e684fdbe76821e59")
+
+
+@given(st.text("\u0301\u0316\u0327\u0344\u0f73\u093e", min_size=30, max_size=60))
+def test_a_long_run_of_marks_is_composed_as_unicode_says(marks):
+    assert normalise(f"e{marks}").text == unicodedata.normalize("NFKC", f"e{marks}")

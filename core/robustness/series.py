@@ -1,0 +1,44 @@
+"""Which of a report's models differ in their seed alone, and which was hardened from which."""
+
+from collections import Counter
+from collections.abc import Mapping
+from pathlib import Path
+
+from core.judgment.card import Card
+
+
+def method_of(card: Card) -> str | None:
+    """None for a baseline."""
+    is_baseline = card.design.architecture == "linear"
+    return None if is_baseline else card.training.settings.get("method", "natural")
+
+
+def series_of(cards: Mapping[Path, Card]) -> dict[Path, str]:
+    """A key for each model. Those that share one differ in their seed, and in nothing else."""
+    plans = {folder: _plan(card) for folder, card in cards.items()}
+    runs = Counter((plans[folder], _seed(card)) for folder, card in cards.items())
+    # Two models of one plan and one seed differ in something that their cards do not show.
+    unsure = {plan for (plan, seed), count in runs.items() if count > 1 or seed is None}
+    return {folder: str(folder) if plan in unsure else plan for folder, plan in plans.items()}
+
+
+def natural_twin(card: Card, cards: Mapping[Path, Card], series: Mapping[Path, str]) -> Path | None:
+    """For a hardened model: the one that it started from, or else the one natural training of its
+    design, with the same seed if there is one."""
+    if method_of(card) in (None, "natural"):
+        return None
+    natural = [f for f, c in cards.items() if method_of(c) == "natural" and c.design == card.design]
+    natural = [folder for folder in natural if folder.name == card.training.started_from] or natural
+    if len({series[folder] for folder in natural}) != 1:
+        return None
+    return max(natural, key=lambda folder: _seed(cards[folder]) == _seed(card))
+
+
+def _seed(card: Card) -> int | None:
+    return card.training.settings.get("seed")
+
+
+def _plan(card: Card) -> str:
+    record, data = card.training, card.data
+    settings = sorted((name, value) for name, value in record.settings.items() if name != "seed")
+    return repr((card.design, settings, data.name, data.rule, record.cases, record.started_from))
