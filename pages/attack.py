@@ -22,4 +22,4 @@ if whole := case_input("Use this case"):
         plans = attack_inputs(models.find_card(name), runs.key)
         if st.button("Attack", type="primary", icon=":material/play_arrow:", disabled=not plans):
             runs.start(name, plans)
-    show_attacks(runs, name, may_keep=bool(actor))
+    show_attacks(runs, part, name, may_keep=bool(actor))

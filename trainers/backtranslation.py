@@ -8,10 +8,10 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import torch
-from transformers import AutoModelForSeq2SeqLM, AutoTokenizer
+from transformers import AutoModelForSeq2SeqLM
 
-from core.errors import MootcourtError
 from core.judgment.hub import pretrained_folder
+from core.judgment.pretrained import load_pretrained
 from core.judgment.products import speed_up_products
 from core.text.edits import apply_edits
 from core.text.sentences import sentences
@@ -28,13 +28,9 @@ class Translator:
         folder = pretrained_folder(
             str(local.resolve()) if local.is_dir() else source, None, run.progress
         )
-        try:
-            self._tokenizer = AutoTokenizer.from_pretrained(folder, trust_remote_code=False)
-            model = AutoModelForSeq2SeqLM.from_pretrained(folder, trust_remote_code=False)
-        except (OSError, ValueError) as error:
-            raise MootcourtError(f"{source} is not a translation model.") from error
+        self._tokenizer, model = load_pretrained(folder, AutoModelForSeq2SeqLM)
         speed_up_products(model)
-        self._model, self._run = model.float().to(run.accelerator.device).eval(), run
+        self._model, self._run = model.to(run.accelerator.device).eval(), run
         # Marian knows one pair of languages; T5 must be told which.
         self._prompt = f"translate {languages}: " if "t5" in model.config.model_type else ""
 

@@ -44,6 +44,7 @@ def confirm_and_remove(kind: str, name: str, yes: bool) -> None:
         say(sentence)
     if yes or typer.confirm(f"Delete the {kind} {name}?", abort=True):
         removal.remove(COMMAND_LINE, kind, name)
+        say(f"The {kind} {name} is deleted.")
 
 
 def worker() -> None:

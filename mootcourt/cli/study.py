@@ -120,6 +120,7 @@ def close(
     from mootcourt.services import studies
 
     studies.set_open(COMMAND_LINE, studies.find(COMMAND_LINE, name).id, reopen)
+    say(f"“{name}” is {'open' if reopen else 'closed'}.")
 
 
 @app.command()
@@ -130,3 +131,4 @@ def delete(name: Name, yes: Yes = False) -> None:
     study = studies.find(COMMAND_LINE, name)
     if yes or typer.confirm(f"Delete the study and its {study.ratings:,} ratings?", abort=True):
         studies.remove(COMMAND_LINE, study.id, study.ratings)
+        say(f"“{name}” is deleted.")

@@ -76,8 +76,10 @@ def change(
 ) -> None:
     """Change a role, or deactivate an account. Its ratings stay."""
     from mootcourt.services import accounts
+    from mootcourt.services.credentials import folded
 
     accounts.change(COMMAND_LINE, name, role, active)
+    say_table([row for row in accounts.rows(COMMAND_LINE) if folded(row["Name"]) == folded(name)])
 
 
 @app.command("list")

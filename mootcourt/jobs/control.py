@@ -164,7 +164,7 @@ def remove(actor: Actor, job_id: int) -> None:
         is_continued = _making(
             session, folder := found.work.folder, Job.state.in_([*ACTIVE, *STOPPED])
         )
-    if not is_continued:
+    if found.state != "done" and not is_continued:
         runs.discard(lambda purpose: purpose.destination.is_relative_to(folder))
     if "backtranslation" in (value for _, value in mentions(found.work)):
         runs.forget_translations()

@@ -19,11 +19,12 @@ from mootcourt.services import attacks, markup, models
 from mootcourt.services.attack_wording import comparison_rows
 from mootcourt.services.markup import parts
 from mootcourt.services.wording import count, describe_outcome
-from mootcourt.ui import charts, tasks
+from mootcourt.ui import access, charts, tasks
 from mootcourt.ui.attack_form import at_level
 from mootcourt.ui.attack_runs import OWN, Runs, Version
 from mootcourt.ui.files import offer_file
 from mootcourt.ui.literal import literal
+from mootcourt.ui.part_input import Part
 from mootcourt.ui.rewording import show_rewording
 from mootcourt.ui.study_form import keep_for_a_study
 
@@ -35,12 +36,12 @@ _NEXT_LEVELS: dict[tuple[bool, Level], tuple[str, Level]] = {
 }
 
 
-def show_attacks(runs: Runs, model: str, may_keep: bool) -> None:
+def show_attacks(runs: Runs, part: Part, model: str, may_keep: bool) -> None:
     """`model` answers a wording of the visitor's own."""
     if task := runs.running():
         tasks.follow(task, True, partial(_show_changes_so_far, runs.document))
     elif name := runs.shown:
-        _show_version(runs, name, model, may_keep)
+        _show_version(runs, part, name, model, may_keep)
     elif st.toggle("Reword it yourself instead"):
         show_rewording(runs, model, [])
 
@@ -51,7 +52,7 @@ def _show_changes_so_far(document: Document, found: tuple[list[ReportedEdit], Ou
     st.html("".join(parts.change(document.whole, change, None, 0) for change in changes[::-1]))
 
 
-def _show_version(runs: Runs, name: str, chosen_model: str, may_keep: bool) -> None:
+def _show_version(runs: Runs, part: Part, name: str, chosen_model: str, may_keep: bool) -> None:
     document, version = runs.document, runs.versions[name]
     if len(runs.versions) > 1:
         runs.show(name)
@@ -70,7 +71,9 @@ def _show_version(runs: Runs, name: str, chosen_model: str, may_keep: bool) -> N
     kept = [change for change, on in zip(version.changes, is_on, strict=True) if on]
     model = st.session_state.get(f"replay {version.key}") or version.model
 
-    with banner:
+    result = None
+    with banner, access.showing_errors():
+        part.for_model(model)  # One on which the changes are replayed may refuse the case.
         result = _result(document, version, kept, model)
         if result:
             st.html(parts.verdict(result))

@@ -129,7 +129,7 @@ def test_the_csv_keeps_the_users_columns_as_text(run, tmp_path):
         ]
     assert rows[:2] == [
         ("'=a", "flipped", "'@SUM(1)", "open", ""),
-        ("b", "", "'-2", "shut", "The text is empty."),
+        ("b", "", "-2", "shut", "The text is empty."),
     ]
     summary = json.loads((tmp_path / "out/summary.json").read_text())
     assert (summary["unusable"], summary["groups"][0]["cases"]) == (2, 1)

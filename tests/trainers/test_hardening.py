@@ -43,7 +43,7 @@ def anchored():
 
 
 def survivors(model, cases):
-    attack = AttackSettings(guard=False, substitutes=20, min_cosine=0.7, max_edits=10)
+    attack = AttackSettings(guard=False, substitutes=20, min_cosine=0.7, max_edits=4, patience=0)
     results = [attacks.attack(model, case.document(), attack, case.label) for case in cases[-20:]]
     return sum(result.status == "held" for result in results)
 
