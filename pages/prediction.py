@@ -24,8 +24,8 @@ def show_model(name: str, part: Part) -> None:
     )
     if prediction:
         st.html(
-            parts.answer(prediction.outcome, card.labels, card.data.question)
-            + parts.caution(caution)
+            parts.caution(caution)
+            + parts.answer(prediction.outcome, card.labels, card.data.question)
         )
         st.html(parts.coverage(document.whole, prediction.read, card.data.rule))
     with st.expander("How far can this model be trusted?", icon=":material/fact_check:"):

@@ -1,5 +1,6 @@
 """Who is looking at a page. A tab keeps its old cookie, so the database is asked each time."""
 
+import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from html import escape
@@ -12,6 +13,8 @@ from mootcourt.services import sign_ins
 from mootcourt.services.roles import Actor, Role
 from mootcourt.ui.gate import COOKIE, SIGN_IN_PATH, base_path, is_shared
 from mootcourt.ui.literal import literal, show_error
+
+_DEAF_SECONDS = 0.8
 
 
 def token() -> str:
@@ -42,11 +45,18 @@ def show_sign_in() -> None:
 
 
 def action(
-    label: str, done: str, service: Callable[..., object], *arguments: object, **look: Any
+    label: str, done: str | None, service: Callable[..., object], *arguments: object, **look: Any
 ) -> None:
     """A button for a service. A press reaches only the thing for which the button was drawn."""
-    key = repr((service.__name__, *arguments))
-    st.button(label, key, on_click=act, args=(done, service, *arguments), **look)
+    key = repr((label, service.__name__, *arguments))
+    st.button(label, key, on_click=_act_once, args=(done, service, *arguments), **look)
+
+
+def _act_once(done: str | None, service: Callable[..., object], *arguments: object) -> None:
+    """By the second half of a double click, the next row's button may have moved into place."""
+    if time.monotonic() - st.session_state.get("acted_at", 0) > _DEAF_SECONDS:
+        act(done, service, *arguments)
+        st.session_state.acted_at = time.monotonic()
 
 
 def act(done: str | None, service: Callable[..., object], *arguments: object) -> None:

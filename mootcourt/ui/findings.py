@@ -1,7 +1,5 @@
 """The parts of a study's results on which a researcher acts."""
 
-import time
-
 import streamlit as st
 
 from core.annotation.answers import MEANINGS
@@ -14,8 +12,6 @@ from mootcourt.services.roles import Actor
 from mootcourt.services.study_results import Findings
 from mootcourt.services.wording import count
 from mootcourt.ui import access
-
-_DEAF_SECONDS = 0.8
 
 
 def show_disagreement(actor: Actor, results: Results) -> None:
@@ -31,7 +27,7 @@ def show_disagreement(actor: Actor, results: Results) -> None:
             st.html("".join(markup.passage(example.text, change, edits) for change in changes))
         with st.container(horizontal=True):
             for label, is_valid in [("A fair rewording", True), ("Not fair", False)]:
-                st.button(label, f"{label} {item}", on_click=_decide, args=(item, is_valid))
+                access.action(label, None, studies.adjudicate, item, is_valid)
         with st.expander("The ratings, and the whole case"):
             rows = [
                 {"Meaning": MEANINGS[a.meaning], "Grammatical": "yes" if a.is_grammatical else "no"}
@@ -44,19 +40,8 @@ def show_disagreement(actor: Actor, results: Results) -> None:
         st.caption("No disagreement is waiting.")
     if results.adjudicated:
         item, is_valid = list(results.adjudicated.items())[-1]
-        st.button(
-            f"Change the last verdict to “{'not fair' if is_valid else 'fair'}”",
-            type="tertiary",
-            on_click=_decide,
-            args=(item, not is_valid),
-        )
-
-
-def _decide(item: int, is_valid: bool) -> None:
-    """The second half of a double click would otherwise decide again."""
-    if time.monotonic() - st.session_state.get("decided_at", 0) > _DEAF_SECONDS:
-        access.act(None, studies.adjudicate, item, is_valid)
-        st.session_state.decided_at = time.monotonic()
+        label = f"Change the last verdict to “{'not fair' if is_valid else 'fair'}”"
+        access.action(label, None, studies.adjudicate, item, not is_valid, type="tertiary")
 
 
 def show_annotators(study_id: int, found: Findings) -> None:
