@@ -24,6 +24,7 @@ from benchmarks.interfaces import (
 from benchmarks.measuring import Meter
 from core.datasets.echr import load_echr
 from mootcourt.services import models, shelves
+from mootcourt.services.kinds import Artifact
 from mootcourt.services.models import DEFAULT_MODEL
 
 _USUAL_WORDS = 1500
@@ -86,7 +87,7 @@ def add_bert() -> None:
     from core.judgment.network import Network
 
     torch.manual_seed(0)
-    design, folder = Design(encoder="bert").resolved(), shelves.folder_for("model", _BERT)
+    design, folder = Design(encoder="bert").resolved(), shelves.folder_for(Artifact.MODEL, _BERT)
     weights = Network(design, pretrained_folder(design.encoder), 2).tuned_weights()
     card = models.find_card(DEFAULT_MODEL)
     card = card.model_copy(update={"design": design, "encoder_revision": None, "test_scores": ()})

@@ -14,11 +14,12 @@ class Estimate(BaseModel, frozen=True):
     high: float | None = None
 
     def shown(self, scale: float = 1, digits: int = 2, sign: str = "") -> str:
-        value, low, high = (
-            x if x is None else f"{scale * x:{sign}.{digits}f}"
-            for x in (self.value, self.low, self.high)
-        )
-        return f"{value}" if low is None else f"{value} ({low} to {high})"
+        """The interval has at most two decimals, which is all that it can claim."""
+        value = f"{scale * self.value:{sign}.{digits}f}"
+        if self.low is None or self.high is None:
+            return value
+        low, high = (f"{scale * end:{sign}.{min(digits, 2)}f}" for end in (self.low, self.high))
+        return f"{value} ({low} to {high})"
 
 
 def mean_of(values: Sequence[float]) -> Estimate:

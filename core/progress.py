@@ -2,8 +2,7 @@
 
 import math
 import time
-from collections.abc import Callable
-from typing import Self
+from collections.abc import Callable, Sized
 
 _SECONDS_BETWEEN_LOG_LINES = 15
 
@@ -13,20 +12,6 @@ Progress = Callable[[str, int, int], None]
 
 LOADING = "Loading the model"
 """A stage that takes seconds, and cannot report during them."""
-
-Figures = dict[str, float]
-
-
-class Measured(str):
-    """A stage that ends in its figures, and also keeps them as numbers for whoever draws curves."""
-
-    figures: Figures
-
-    def __new__(cls, stage: str, figures: Figures | None = None) -> Self:
-        shown = (f"{name} {value:.3f}" for name, value in (figures or {}).items())
-        made = super().__new__(cls, ", ".join([stage, *shown]))
-        made.figures = figures or {}
-        return made
 
 
 def ignore_progress(stage: str, done: int, total: int) -> None:
@@ -40,6 +25,11 @@ class Stopped(BaseException):
 def within(whole: str, progress: Progress) -> Progress:
     """For one part of a larger work, whose stages then begin with its name."""
     return lambda stage, done, total: progress(f"{whole}: {stage}", done, total)
+
+
+def pinned(progress: Progress, stage: str, done: int | Sized, total: int) -> Progress:
+    """For one step of a larger work, whose own stages are not shown. `done` may be a list."""
+    return lambda *_: progress(stage, done if isinstance(done, int) else len(done), total)
 
 
 def counted(stage: str, done: int, total: int) -> str:

@@ -21,6 +21,7 @@ from core.explain.importance import Importance, Method
 from core.judgment.design import Design
 from core.judgment.outcome import Outcome
 from core.progress import LOADING, Progress, counted
+from core.summaries.comparison import Comparison
 from core.summaries.design import SummaryDesign
 from core.text.document import Document
 from core.text.files import load as load_file
@@ -41,7 +42,6 @@ from mootcourt.services import (
 )
 from mootcourt.services.data_wording import reading_notes
 from mootcourt.services.models import Model as Model
-from mootcourt.services.summaries import Comparison
 from trainers.settings import TrainingSettings
 from trainers.summaries.settings import SummarySettings
 

@@ -10,6 +10,7 @@ from core.errors import MootcourtError
 from mootcourt.jobs import control
 from mootcourt.services import datasets
 from mootcourt.services.data_wording import describe_dataset, describe_rule, omission_rows
+from mootcourt.services.kinds import Artifact
 from mootcourt.services.spreadsheets import csv_bytes
 from mootcourt.ui import access, jobs, tasks
 from mootcourt.ui.audit import show_audit
@@ -43,7 +44,7 @@ def show_dataset(name: str) -> None:
         is_labelled = description.task == "labels"
         summary = f"{describe_dataset(description)} {about if is_labelled else 'For summarizers.'}"
         st.markdown(literal(summary), width="stretch")
-        offer_deletion(actor, "data set", name)
+        offer_deletion(actor, Artifact.DATA_SET, name)
     if notes.credit:
         st.caption(literal(f"{notes.credit} {notes.terms}"))
     if not is_labelled:

@@ -2,8 +2,8 @@
 
 import streamlit as st
 
+from core.annotation.results import Overview
 from mootcourt.services import studies
-from mootcourt.services.studies import Overview
 from mootcourt.services.study_wording import describe_rule, describe_study
 from mootcourt.services.wording import count
 from mootcourt.ui import access, tasks

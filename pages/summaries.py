@@ -4,12 +4,12 @@ from functools import partial
 
 import streamlit as st
 
+from core.summaries.comparison import Comparison
 from core.summaries.report import SUMMARY_REPORT, SummaryReport
 from core.text.document import Document
 from mootcourt.services import summaries, summarizers, summary_wording
 from mootcourt.services.glossary import GLOSSARY
 from mootcourt.services.markup import parts
-from mootcourt.services.summaries import Comparison
 from mootcourt.ui import access, tasks
 from mootcourt.ui.case_input import case_input
 from mootcourt.ui.literal import literal

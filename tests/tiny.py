@@ -13,6 +13,7 @@ from core.summaries.design import SummaryDesign
 from mootcourt.services import models as model_service
 from mootcourt.services import shelves, summarizers, summary_training, training
 from mootcourt.services.datasets import Data
+from mootcourt.services.kinds import Artifact
 from mootcourt.services.samples import sample_cases
 from trainers.settings import TrainingSettings
 from trainers.summaries.data import divide
@@ -54,7 +55,7 @@ def design(encoder, **changes):
 def train(
     name, design, settings=SETTINGS, data=None, progress=ignore_progress, replace=False, **more
 ):
-    folder, notes = shelves.folder_for("model", name), DataNotes(name="made up")
+    folder, notes = shelves.folder_for(Artifact.MODEL, name), DataNotes(name="made up")
     source = Data(data or cases(), notes, LABELS)
     training.train(training.Plan(source, design, settings, **more), folder, replace, progress)
     return model_service.load(name)
@@ -87,7 +88,7 @@ def train_summarizer(
     settings = SummarySettings(**usual | changes)
     pairs = divide(summary_cases(), 0, settings.max_cases)
     plan = summary_training.SummaryPlan(pairs, DataNotes(name="made up"), shape, settings, start)
-    return summary_training.train(plan, shelves.folder_for("model", name), True, progress)
+    return summary_training.train(plan, shelves.folder_for(Artifact.MODEL, name), True, progress)
 
 
 def _corpus():

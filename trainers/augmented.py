@@ -17,7 +17,7 @@ from core.judgment.folder import fingerprint
 from core.judgment.network import Network
 from core.judgment.neural import NeuralClassifier
 from core.judgment.protocol import Classifier
-from core.progress import Progress
+from core.progress import Progress, pinned
 from core.text.files import replacing
 from trainers.method import Example, Method, Run
 from trainers.natural import Encoded
@@ -91,8 +91,5 @@ class ByAttack:
         frozen.freeze_with(run.network.tuned_weights())
         model = NeuralClassifier(run.card, frozen.to(run.accelerator.device))
         for done, case in enumerate(cases):
-
-            def check_in(*_: object, done: int = done) -> None:
-                run.progress("Attacking training cases", done, len(cases))
-
+            check_in = pinned(run.progress, "Attacking training cases", done, len(cases))
             yield self.attack(model, case.text, case.label, check_in)

@@ -1,8 +1,7 @@
 """Rewording by translation into French and back, a sentence at a time, so a long case survives."""
 
 import hashlib
-import sqlite3
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
@@ -15,6 +14,7 @@ from core.judgment.pretrained import load_pretrained
 from core.judgment.products import speed_up_products
 from core.text.edits import apply_edits
 from core.text.sentences import sentences
+from trainers.disk_cache import DiskCache
 from trainers.method import Example, Run
 
 _SENTENCES_A_BATCH = 32
@@ -59,40 +59,28 @@ class Translator:
 
 @dataclass(frozen=True)
 class ByTranslation:
-    cache_file: Path
-    """Round trips by model and sentence, for every later epoch and training."""
+    open_cache: Callable[[], closing[DiskCache[str]]]
+    """It holds round trips by model and sentence, for every later epoch and training."""
 
     def __call__(self, run: Run, cases: Sequence[Example]) -> Iterator[str]:
         names, translators = (run.settings.to_french, run.settings.to_english), None
-        with closing(sqlite3.connect(self.cache_file, timeout=60)) as cache:
-            cache.execute("CREATE TABLE IF NOT EXISTS trips_1 (key BLOB PRIMARY KEY, text TEXT)")
+        with self.open_cache() as cache:
             for case in cases:
                 spans = sentences(case.text)
                 texts = [" ".join(case.text[slice(*span)].split()) for span in spans]
-                keys = {
-                    text: hashlib.sha256(repr((names, text)).encode()).digest() for text in texts
-                }
-                # Each is read once, because the cache may be emptied at any time.
-                trips = {
-                    t: trip for t, key in keys.items() if (trip := _find(cache, key)) is not None
-                }
-                if new := [text for text in keys if text not in trips]:
+                keys = {t: hashlib.sha256(repr((names, t)).encode()).digest() for t in texts}
+                trips = cache.find(list(keys.values()))
+                if new := [text for text, key in keys.items() if key not in trips]:
                     translators = translators or (
                         Translator(names[0], "English to French", run),
                         Translator(names[1], "French to English", run),
                     )
-                    trips.update(zip(new, translators[1](translators[0](new)), strict=True))
-                    with cache:
-                        rows = [(keys[text], trips[text]) for text in new]
-                        cache.executemany("INSERT OR IGNORE INTO trips_1 VALUES (?, ?)", rows)
+                    back = translators[1](translators[0](new))
+                    cache.add(made := list(zip(map(keys.__getitem__, new), back, strict=True)))
+                    trips.update(made)
                 edits = [
-                    span.to(trips[text])
+                    span.to(trips[keys[text]])
                     for span, text in zip(spans, texts, strict=True)
-                    if 1 / _MOST_GROWTH < len(trips[text]) / len(text) < _MOST_GROWTH
+                    if 1 / _MOST_GROWTH < len(trips[keys[text]]) / len(text) < _MOST_GROWTH
                 ]
                 yield apply_edits(case.text, edits)
-
-
-def _find(cache: sqlite3.Connection, key: bytes) -> str | None:
-    row = cache.execute("SELECT text FROM trips_1 WHERE key = ?", [key]).fetchone()
-    return None if row is None else str(row[0])

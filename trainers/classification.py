@@ -3,11 +3,12 @@
 from collections.abc import Callable, Sequence
 from typing import cast
 
+import numpy as np
 import torch
-from sklearn.metrics import f1_score
 from torch import Tensor
 
-from core.progress import Figures
+from core.curves import Metrics
+from core.judgment.metrics import measure
 from trainers.loop import Course, adam, run_course
 from trainers.method import Example, Method, Run
 
@@ -33,7 +34,7 @@ class _Classify(Course):
     def begin(self, epoch: int) -> None:
         self._epoch, self._examples = epoch, self._method.examples(self._run, self._train, epoch)
 
-    def learn(self, chosen: Sequence[int], step: int, update: Callable[[], None]) -> Figures:
+    def learn(self, chosen: Sequence[int], step: int, update: Callable[[], None]) -> Metrics:
         batch = [self._examples[index] for index in chosen]
         loss = _accumulate(self._run, self._method, batch, self._epoch, step)
         update()
@@ -41,7 +42,7 @@ class _Classify(Course):
 
     def examine(self) -> tuple[float, Tensor]:
         logits, truth = _dev_logits(self._run, self._dev), [case.label for case in self._dev]
-        return float(f1_score(truth, logits.argmax(-1), average="macro")), logits
+        return measure(np.array(truth), logits.argmax(-1).numpy()).macro_f1, logits
 
     def keeps(self, score: float, earlier: Sequence[float]) -> bool:
         # Clean scores would pick the least hardened epoch, so a hardened model is its last.

@@ -11,9 +11,10 @@ import torch
 from torch import Tensor
 from transformers import get_linear_schedule_with_warmup
 
+from core.curves import Metrics, listener
 from core.errors import MootcourtError
 from core.judgment.tunable import Tunable
-from core.progress import Figures, Measured, Progress
+from core.progress import Progress
 from trainers.checkpoint import CHECKPOINT, Checkpoint
 
 _WARMUP_SHARE = 0.06
@@ -41,7 +42,7 @@ class Course:
     def begin(self, epoch: int) -> None:
         """Called before an epoch, and again where one is resumed."""
 
-    def learn(self, chosen: Sequence[int], step: int, update: Callable[[], None]) -> Figures:
+    def learn(self, chosen: Sequence[int], step: int, update: Callable[[], None]) -> Metrics:
         """Leave gradients and `update` the weights with them, once or more. Gives "loss"."""
         raise NotImplementedError
 
@@ -99,7 +100,9 @@ def run_course(
             if course.saves_checkpoints:
                 state.save(file, network, optimizer, schedule)
             saved_at = time.monotonic()
-        progress(Measured(f"Epoch {epoch + 1}", recent), step + 1, steps)
+        listener.get()(step + 1, steps, recent)
+        shown = "".join(f", {name} {value:.3f}" for name, value in recent.items())
+        progress(f"Epoch {epoch + 1}{shown}", step + 1, steps)
     return state
 
 

@@ -1,4 +1,7 @@
-"""Running one training in several processes, which Accelerate then finds by their environment."""
+"""Running one training in several processes, which Accelerate then finds by their environment.
+
+Accelerate's own launchers fork, which fails once CUDA is in use, and listen on a TCP port.
+"""
 
 import contextlib
 import multiprocessing
@@ -14,8 +17,9 @@ from typing import Any
 
 import torch
 
+from core.curves import listener
 from core.errors import MootcourtError
-from core.progress import Progress, ignore_progress
+from core.progress import Progress
 
 Work = Callable[[Progress], None]
 
@@ -44,7 +48,7 @@ def run_in_processes(work: Work, count: int, on_gpu: bool, progress: Progress) -
                     continue
                 if isinstance(message, MootcourtError):
                     raise message
-                progress(*message)
+                (progress if isinstance(message[0], str) else listener.get())(*message)
             if any(worker.exitcode for worker in workers):
                 raise MootcourtError("A training process failed; repeat the command to resume.")
         finally:
@@ -71,8 +75,10 @@ def _work(
     torch.distributed.init_process_group(
         backend, f"file://{meeting}/store", rank=rank, world_size=count, timeout=_LONGEST_WAIT
     )
+    relay = (lambda *news: messages.put(news)) if rank == 0 else (lambda *_: None)
+    listener.set(relay)
     try:
-        work((lambda *stage: messages.put(stage)) if rank == 0 else ignore_progress)
+        work(relay)
     except MootcourtError as error:
         messages.put(error)
     with contextlib.suppress(RuntimeError):

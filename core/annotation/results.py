@@ -183,3 +183,23 @@ class Results:
                 seen.update(pairs)
                 rejected.update(pairs if fails_alone else [pairs[i] for i in rating.answer.flagged])
         return [Substitution(*pair, count, seen[pair]) for pair, count in rejected.most_common()]
+
+
+@dataclass(frozen=True)
+class Findings:
+    results: Results
+    annotators: dict[int, str]
+
+
+@dataclass(frozen=True)
+class Overview:
+    id: int
+    name: str
+    settings: StudySettings
+    origin: Origin
+    is_open: bool
+    is_for_everyone: bool
+    members: list[str]
+    examples: int
+    ratings: int
+    """Of any kind of item, by anyone."""

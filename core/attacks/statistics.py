@@ -5,12 +5,17 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Self
 
+import numpy as np
+from numpy.typing import ArrayLike
 from pydantic import BaseModel
 
 from core.attacks.levels import Level
 from core.attacks.result import AttackResult, Status
+from core.attacks.settings import AttackSettings
 from core.estimate import Estimate, mean_of
 from core.judgment.metrics import share_interval
+from core.judgment.protocol import Mask
+from core.versioned import Versioned
 
 
 @dataclass(frozen=True)
@@ -42,13 +47,16 @@ class Tally:
             *cost,
         )
 
-    def survives(self, edits: int) -> bool:
-        """Whether the prediction is known to be right with this many edits allowed."""
-        if self.status == "already_wrong":
-            return False
-        if self.status == "out_of_budget":
-            return edits == 0
-        return self.stayed or edits < self.edits
+    @property
+    def changes_needed(self) -> float:
+        """The fewest with which the prediction is not known to be right."""
+        unfinished = {"already_wrong": 0, "out_of_budget": 1}
+        return unfinished.get(self.status, np.inf if self.stayed else self.edits)
+
+
+def survivals(changes_needed: ArrayLike, most: int) -> Mask:
+    """With 0, 1, … `most` changes allowed, a row each, which cases are still answered rightly."""
+    return np.less(np.arange(most + 1)[:, None], changes_needed)
 
 
 class GroupSummary(BaseModel, frozen=True):
@@ -75,12 +83,25 @@ class GroupSummary(BaseModel, frozen=True):
     """With 0, 1, 2, … edits allowed."""
 
 
+class CampaignSummary(Versioned, frozen=True):
+    format_version: int = 2
+    model: str
+    model_sha256: str
+    settings: AttackSettings
+    level: Level | None = None
+    """The furthest that changes might go. Version 1 had only word swaps, and does not say."""
+    unusable: int
+    seen_in_training: int
+    groups: list[GroupSummary]
+    """All cases, then each true label, then each subset."""
+
+
 def summarise(group: str, tallies: Sequence[Tally], max_edits: int) -> GroupSummary:
     attacked = [tally for tally in tallies if tally.status != "already_wrong"]
     labelled = [tally for tally in tallies if tally.true_label is not None]
     # The curve is flat past the longest attack, however high the limit.
     longest = min(max_edits, max([1, *(tally.edits for tally in tallies)]))
-    shares = (_share([tally.survives(edits) for tally in labelled]) for edits in range(longest + 1))
+    shares = map(_share, survivals([t.changes_needed for t in labelled], longest).tolist())
     curve = [share for share in shares if share]
     commonest = max(Counter(tally.true_label for tally in labelled).values(), default=0)
     return GroupSummary(

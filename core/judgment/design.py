@@ -1,29 +1,11 @@
 """The shape of a neural classifier: its encoder and which tokens it reads."""
 
-import re
-from pathlib import Path
 from typing import Literal, Self
 
 from pydantic import BaseModel, Field, model_validator
 
+from core.judgment.names import ENCODER_HELP, resolve_encoder
 from core.text.edits import Span
-
-ENCODER_PRESETS = {
-    "bert": "google-bert/bert-base-uncased",
-    "legal-bert": "nlpaueb/legal-bert-base-uncased",
-    "roberta": "FacebookAI/roberta-base",
-    "minilm": "sentence-transformers/all-MiniLM-L6-v2",
-    "minilm-l3": "sentence-transformers/paraphrase-MiniLM-L3-v2",
-}
-ENCODER_HELP = f"{', '.join(ENCODER_PRESETS)}, a Hugging Face name or a local folder."
-HUB_NAME = re.compile(r"\w[\w.-]{0,95}(?:/\w[\w.-]{0,95})?", re.ASCII)
-"""As a path, such a name cannot leave the folder that it starts from."""
-
-
-def resolve_encoder(encoder: str) -> str:
-    """As a hub name or an absolute folder."""
-    folder = Path(encoder).expanduser()
-    return ENCODER_PRESETS.get(encoder, str(folder.resolve()) if folder.is_dir() else encoder)
 
 
 class Design(BaseModel, frozen=True, extra="forbid"):
@@ -45,6 +27,11 @@ class Design(BaseModel, frozen=True, extra="forbid"):
         if self.architecture == "hierarchical" and self.overlap >= self.chunk_tokens:
             raise ValueError("the overlap must be smaller than a chunk")
         return self
+
+    @property
+    def has_encoder(self) -> bool:
+        """With one, it needs PyTorch, has gradients, can be hardened and can use a GPU."""
+        return self.architecture != "linear"
 
     def resolved(self) -> Self:
         return self.model_copy(update={"encoder": resolve_encoder(self.encoder)})

@@ -28,6 +28,10 @@ _VOCABULARY = "tokenizer.json"
 _SEEN = "seen.safetensors"
 
 
+def baseline_of(name: str) -> str:
+    return f"{name}-{BASELINE}"
+
+
 def read_card(folder: Path) -> Card:
     return Card.read(folder / CARD, "model")
 
@@ -71,7 +75,7 @@ def _blaming_the_files(folder: Path) -> Iterator[None]:
 def load_model(folder: Path, progress: Progress = ignore_progress) -> Classifier:
     card = read_card(folder)
     with loading(folder) as weights:
-        if card.design.architecture == "linear":
+        if not card.design.has_encoder:
             return _load_linear(folder, card, weights)
         return _load_neural(card, weights, progress)
 

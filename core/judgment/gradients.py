@@ -1,7 +1,6 @@
 """First-order estimates from a network's gradients, a few chunks at a time."""
 
 from collections.abc import Callable, Iterator, Sequence
-from typing import TYPE_CHECKING
 
 import numpy as np
 import torch
@@ -11,16 +10,14 @@ from core.errors import MootcourtError
 from core.judgment.encoder import ChunkEncoder
 from core.judgment.probes import AttentionGates
 from core.judgment.protocol import Scores
+from core.judgment.scoring import NeuralReading
 from core.text.edits import Span
-
-if TYPE_CHECKING:
-    from core.judgment.neural import NeuralReading
 
 Backward = Callable[[ChunkEncoder, Tensor, Tensor, Tensor], Tensor]
 """A gradient for each token, from a batch's embeddings and mask and its vectors' gradients."""
 
 
-def head_gradients(reading: "NeuralReading", label: int) -> Tensor:
+def head_gradients(reading: NeuralReading, label: int) -> Tensor:
     """The gradient of the label's calibrated log-odds by each chunk's vector."""
     vectors = reading.vectors.clone().requires_grad_()
     logits = reading.model.network.head([vectors])[0] / reading.model.card.temperature
@@ -49,7 +46,7 @@ def by_attention(
 
 
 def token_gradients(
-    reading: "NeuralReading", upstream: Tensor, wanted: Sequence[int], backward: Backward
+    reading: NeuralReading, upstream: Tensor, wanted: Sequence[int], backward: Backward
 ) -> Iterator[tuple[int, Tensor]]:
     """For each wanted chunk: its index, and its tokens' gradients."""
     encoder, done = reading.model.network.encoder, 0
@@ -66,7 +63,7 @@ def token_gradients(
 
 
 def sum_over_words(
-    reading: "NeuralReading", label: int, words: Sequence[Span], backward: Backward
+    reading: NeuralReading, label: int, words: Sequence[Span], backward: Backward
 ) -> Scores:
     """One number a token, summed over each word in every chunk that holds it."""
     totals = np.zeros(len(reading.tokens.ids))
@@ -74,3 +71,13 @@ def sum_over_words(
     for index, gradients in token_gradients(reading, upstream, every, backward):
         totals[slice(*reading.windows[index])] += gradients.numpy()
     return reading.tokens.sums(totals, words)
+
+
+class ReadingWithGradients(NeuralReading):
+    def attribute(self, label: int, spans: Sequence[Span]) -> Scores:
+        return sum_over_words(self, label, spans, by_attention)
+
+    def gradient_norms(self, label: int, spans: Sequence[Span]) -> Scores:
+        first, after = self.tokens.ranges(spans)
+        norms = sum_over_words(self, label, spans, embedding_norms)
+        return np.asarray(norms / np.maximum(after - first, 1))

@@ -9,7 +9,7 @@ from huggingface_hub import list_repo_files, snapshot_download
 from tqdm import tqdm
 
 from core.errors import MootcourtError
-from core.judgment.design import ENCODER_PRESETS
+from core.judgment.names import ENCODER_PRESETS
 from core.progress import Progress, ignore_progress, report_download
 
 _TOKENIZER_AND_CONFIG = ["config.json", "*token*.json", "vocab.*", "merges.txt", "*.model", "*.spm"]

@@ -4,7 +4,6 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.optimize import minimize_scalar
 from scipy.stats import binomtest
-from sklearn.metrics import f1_score
 
 from core.judgment.card import Evaluation, Measures
 from core.judgment.protocol import Mask, Scores, calibrate
@@ -15,11 +14,22 @@ _CONFIDENCE_BINS = 10
 
 
 def measure(truth: Labels, predicted: Labels) -> Measures:
-    """Macro-F1 averages over the classes that occur in the truth or the predictions."""
-    return Measures(
-        accuracy=float(np.mean(truth == predicted)),
-        macro_f1=float(f1_score(truth, predicted, average="macro", zero_division=0)),
-    )
+    (accuracy,), (macro_f1,) = weighted_measures(truth, predicted[None], np.ones((1, len(truth))))
+    return Measures(accuracy=accuracy, macro_f1=macro_f1)
+
+
+def weighted_measures(truth: Labels, predicted: Labels, weights: NDArray[np.floating]) -> Scores:
+    """Accuracy and macro-F1 under each row of `weights`, as the mean over the rows of `predicted`.
+
+    Macro-F1 averages over the classes that occur in the truth or the predictions.
+    """
+    one_hot, by_row = np.eye(max(truth.max(), predicted.max()) + 1, dtype=weights.dtype), []
+    for row in predicted:
+        hits = weights @ (one_hot[truth] * one_hot[row])
+        mentions = weights @ (one_hot[truth] + one_hot[row])
+        f1 = (2 * hits / np.maximum(mentions, 1)).sum(1) / (mentions > 0).sum(1)
+        by_row.append([hits.sum(1) / len(truth), f1])
+    return np.asarray(np.mean(by_row, 0, dtype=np.float64))
 
 
 def share_interval(hits: int, total: int) -> tuple[float, float]:

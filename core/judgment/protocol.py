@@ -4,7 +4,7 @@ Scores are calibrated log-probabilities, a column a class, so they still differ 
 """
 
 from collections.abc import Sequence
-from typing import Protocol, runtime_checkable
+from typing import Any, Protocol, TypeVar, runtime_checkable
 
 import numpy as np
 from numpy.typing import NDArray
@@ -39,7 +39,10 @@ class Reading(Protocol):
         """Roughly how long it takes to score the deletion of each span in turn."""
 
 
-class Screen(Protocol):
+Own = TypeVar("Own", bound=Reading)
+
+
+class Screen(Protocol[Own]):
     """Cheap estimates of what edits add to a label's log-odds, as a text is edited.
 
     The readings that it is given are those that it has made.
@@ -48,28 +51,28 @@ class Screen(Protocol):
     def aim(self, label: int) -> None:
         """Choose the label, before the first estimate."""
 
-    def weights(self, reading: Reading, spans: Spans) -> Scores:
+    def weights(self, reading: Own, spans: Spans) -> Scores:
         """How strongly the model responds to the passages that hold each span."""
 
-    def removal_gains(self, reading: Reading, spans: Spans) -> Scores:
+    def removal_gains(self, reading: Own, spans: Spans) -> Scores:
         """The estimated gain if the model ignored each span."""
 
-    def unit_gains(self, reading: Reading, words: Sequence[str]) -> Scores:
+    def unit_gains(self, reading: Own, words: Sequence[str]) -> Scores:
         """The estimated gain of putting each word into a passage, for each unit of its weight."""
 
     def lengths(self, words: Sequence[str]) -> NDArray[np.intp]:
         """In tokens. Estimates ignore what an edit does by moving later tokens."""
 
-    def lengths_of(self, reading: Reading, spans: Spans) -> NDArray[np.intp]:
+    def lengths_of(self, reading: Own, spans: Spans) -> NDArray[np.intp]:
         """The same for spans of the text."""
 
-    def gains(self, reading: Reading, spans: Spans, replacements: Sequence[str]) -> Scores:
+    def gains(self, reading: Own, spans: Spans, replacements: Sequence[str]) -> Scores:
         """The estimated gain of each span's replacement, alone."""
 
-    def probe(self, reading: Reading, variants: Sequence[Sequence[Edit]]) -> Scores:
+    def probe(self, reading: Own, variants: Sequence[Sequence[Edit]]) -> Scores:
         """Scores under each set of edits, from reading again only the passages that hold them."""
 
-    def read(self, text: str, progress: Progress) -> Reading:
+    def read(self, text: str, progress: Progress) -> Own:
         """The model's own exact reading, made so that its passes also serve later estimates."""
 
 
@@ -92,7 +95,7 @@ class Classifier(Protocol):
     def read(self, text: str, progress: Progress = ignore_progress) -> Reading:
         """`progress` also hears of all later work on the reading, and may stop it."""
 
-    def screen(self) -> Screen | None:
+    def screen(self) -> Screen[Any] | None:
         """For one search. None if swaps cannot be estimated on this model."""
 
 

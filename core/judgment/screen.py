@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from itertools import chain
-from typing import TYPE_CHECKING, cast
 
 import numpy as np
 from cachetools import LRUCache
@@ -10,16 +9,14 @@ from numpy.typing import NDArray
 from torch import Tensor
 
 from core.judgment.cache import chunk_key
-from core.judgment.gradients import head_gradients
-from core.judgment.protocol import Mask, Reading, Scores
+from core.judgment.gradients import ReadingWithGradients, head_gradients
+from core.judgment.protocol import Mask, Scores
+from core.judgment.scoring import NeuralReading, NeuralScorer
 from core.judgment.stand_ins import ChunkPass, RecordedChunks, TokenSwap
 from core.judgment.tokens import Spans, TokenIds
 from core.progress import Progress
 from core.text.edits import Edit
 from core.text.normalise import normalise
-
-if TYPE_CHECKING:
-    from core.judgment.neural import NeuralClassifier, NeuralReading
 
 # A screen passes over chunks to which the head responds less than this share of the most.
 _NEGLIGIBLE = 0.05
@@ -40,7 +37,7 @@ def _inside(first: NDArray[np.intp], after: NDArray[np.intp], start: int, end: i
 class SwapScreen:
     """A chunk's record serves until its tokens change."""
 
-    def __init__(self, model: "NeuralClassifier") -> None:
+    def __init__(self, model: NeuralScorer) -> None:
         self._model, self._encoder, self._label = model, model.network.encoder, 0
         self._pieces: dict[str, list[int]] = {"": []}
         self._open: dict[bytes, ChunkPass] = {}
@@ -51,25 +48,22 @@ class SwapScreen:
     def aim(self, label: int) -> None:
         self._label = label
 
-    def weights(self, reading: Reading, spans: Spans) -> Scores:
-        reading = cast("NeuralReading", reading)
+    def weights(self, reading: NeuralReading, spans: Spans) -> Scores:
         (first, after), weights = reading.tokens.ranges(spans), np.zeros(len(spans))
         for index, direction in self._directions(reading).items():
             start, end = reading.windows[index]
             weights[_inside(first, after, start, end)] += float(direction.norm())
         return weights
 
-    def removal_gains(self, reading: Reading, spans: Spans) -> Scores:
-        reading = cast("NeuralReading", reading)
+    def removal_gains(self, reading: NeuralReading, spans: Spans) -> Scores:
         totals = np.zeros(len(reading.tokens.ids))
         for index, direction in self._directions(reading).items():
             record, scale = self._record(reading, index, direction)
             totals[slice(*reading.windows[index])] += scale * record.removal_gains[0]
         return reading.tokens.sums(totals, spans)
 
-    def unit_gains(self, reading: Reading, words: Sequence[str]) -> Scores:
+    def unit_gains(self, reading: NeuralReading, words: Sequence[str]) -> Scores:
         """Words share their tokens, so each token is estimated once, and a word as their sum."""
-        reading = cast("NeuralReading", reading)
         directions = self._directions(reading)
         if not directions:
             return np.zeros(len(words))
@@ -88,12 +82,11 @@ class SwapScreen:
     def lengths(self, words: Sequence[str]) -> NDArray[np.intp]:
         return np.array(list(map(len, self._tokenized(words))), np.intp)
 
-    def lengths_of(self, reading: Reading, spans: Spans) -> NDArray[np.intp]:
-        first, after = cast("NeuralReading", reading).tokens.ranges(spans)
+    def lengths_of(self, reading: NeuralReading, spans: Spans) -> NDArray[np.intp]:
+        first, after = reading.tokens.ranges(spans)
         return after - first
 
-    def gains(self, reading: Reading, spans: Spans, replacements: Sequence[str]) -> Scores:
-        reading = cast("NeuralReading", reading)
+    def gains(self, reading: NeuralReading, spans: Spans, replacements: Sequence[str]) -> Scores:
         (first, after), gains = reading.tokens.ranges(spans), np.zeros(len(spans))
         pieces = self._tokenized(replacements)
         for index, direction in self._directions(reading).items():
@@ -108,9 +101,8 @@ class SwapScreen:
                 gains[inside] += scale * np.array(record.gains([swaps])[0])
         return gains
 
-    def probe(self, reading: Reading, variants: Sequence[Sequence[Edit]]) -> Scores:
+    def probe(self, reading: NeuralReading, variants: Sequence[Sequence[Edit]]) -> Scores:
         """The chunks that an edit only shifts keep their vectors."""
-        reading = cast("NeuralReading", reading)
         directions, model = self._directions(reading), self._model
         weight = {index: float(direction.norm()) for index, direction in directions.items()}
         chunks, places = [], []
@@ -130,10 +122,10 @@ class SwapScreen:
             reading.passes += encoded
         return model.classify(list(cases))
 
-    def read(self, text: str, progress: Progress) -> Reading:
-        return self._model.read(text, progress, self._hold_open)
+    def read(self, text: str, progress: Progress) -> NeuralReading:
+        return ReadingWithGradients(self._model, text, progress, self._hold_open)
 
-    def _hold_open(self, reading: "NeuralReading") -> None:
+    def _hold_open(self, reading: NeuralReading) -> None:
         """Encode new chunks in passes that their records can go on from."""
         chunks = {chunk_key(chunk): chunk for chunk in reading.chunks}
         known = self._model.cache.find(list(chunks))
@@ -151,19 +143,19 @@ class SwapScreen:
         self._pieces.update(zip(new, pieces, strict=True))
         return [self._pieces[word] for word in words]
 
-    def _directions(self, reading: "NeuralReading") -> dict[int, Tensor]:
+    def _directions(self, reading: NeuralReading) -> dict[int, Tensor]:
         upstream = head_gradients(reading, self._label)
         response = upstream.norm(dim=-1)
         weighty = (response > _NEGLIGIBLE * response.max()).nonzero()[:, 0]
         return {index: upstream[index] for index in weighty.tolist()}
 
-    def _pass(self, reading: "NeuralReading", chunk: TokenIds) -> ChunkPass:
+    def _pass(self, reading: NeuralReading, chunk: TokenIds) -> ChunkPass:
         reading.progress("Weighing the words", 0, 1)
         reading.passes += 1
         return ChunkPass(self._encoder, [chunk])
 
     def _record(
-        self, reading: "NeuralReading", index: int, direction: Tensor
+        self, reading: NeuralReading, index: int, direction: Tensor
     ) -> tuple[RecordedChunks, float]:
         """With the factor by which the head's response has changed since it was made."""
         chunk = reading.chunks[index]

@@ -8,8 +8,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from core.attacks.levels import LEVELS, Level
+from core.attacks.statistics import survivals
 from core.estimate import Estimate
-from core.judgment.metrics import Labels, share_interval
+from core.judgment.metrics import Labels, share_interval, weighted_measures
 from core.judgment.protocol import Mask
 from core.robustness.report import ALL_CASES, MAJORITY, BlackBoxCheck, Line, Score, UnderAttack
 from core.robustness.worst_case import WorstCase
@@ -113,7 +114,7 @@ def _under(
     chosen = np.flatnonzero(mask[: len(worst[0].answers)])
     held = np.stack([w.answers[chosen] for w in worst]) == cases.truth[chosen]
     changes = np.stack([w.changes[chosen] for w in worst])
-    curve = [float((held | (allowed < changes)).mean()) for allowed in range(max_edits + 1)]
+    curve = survivals(np.where(held, np.inf, changes).ravel(), max_edits).mean(1).tolist()
     flips = [flip for w in worst if w.black_box is not None for flip in w.black_box]
     is_checked = flips and subset == ALL_CASES
     check = BlackBoxCheck(attacks=len(flips), flipped=sum(flips)) if is_checked else None
@@ -129,7 +130,7 @@ def _score(
     # The first row counts each case once; the others are the bootstrap's.
     draws = np.random.default_rng(0).multinomial(count, [1 / count] * count, _RESAMPLES)
     weights = np.vstack([np.ones(count), draws]).astype(np.float32)
-    measures = _measures(truth, predicted, weights)
+    measures = weighted_measures(truth, predicted, weights)
     gains = (
         [None, None]
         if not natural
@@ -137,7 +138,7 @@ def _score(
             Estimate(
                 value=gain[0], low=np.percentile(gain[1:], 2.5), high=np.percentile(gain[1:], 97.5)
             )
-            for gain in measures - _measures(truth, np.stack(natural)[:, chosen], weights)
+            for gain in measures - weighted_measures(truth, np.stack(natural)[:, chosen], weights)
         ]
     )
     is_right = predicted == truth
@@ -150,16 +151,3 @@ def _score(
         accuracy_gain=gains[0],
         macro_f1_gain=gains[1],
     )
-
-
-def _measures(
-    truth: Labels, predicted: Labels, weights: NDArray[np.float32]
-) -> NDArray[np.float64]:
-    """Accuracy and macro-F1, as the mean over seeds, under each row of weights."""
-    one_hot, by_seed = np.eye(max(truth.max(), predicted.max()) + 1, dtype=np.float32), []
-    for row in predicted:
-        hits = weights @ (one_hot[truth] * one_hot[row])
-        mentions = weights @ (one_hot[truth] + one_hot[row])
-        f1 = (2 * hits / np.maximum(mentions, 1)).sum(1) / (mentions > 0).sum(1)
-        by_seed.append([hits.sum(1) / len(truth), f1])
-    return np.asarray(np.mean(by_seed, 0, dtype=np.float64))

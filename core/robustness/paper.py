@@ -1,6 +1,7 @@
 """The accuracies in Tables 1 to 5 of "Adversarially Robust Neural Legal Judgement Systems"."""
 
-from core.judgment.design import ENCODER_PRESETS, Design
+from core.judgment.design import Design
+from core.judgment.names import ENCODER_PRESETS
 
 DATA_SETS = ("ECHR", "SCOTUS", "ILDC")
 MODELS = ("BERT", "Legal-BERT", "RoBERTa", "H-BERT")

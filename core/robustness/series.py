@@ -9,8 +9,7 @@ from core.judgment.card import Card
 
 def method_of(card: Card) -> str | None:
     """None for a baseline."""
-    is_baseline = card.design.architecture == "linear"
-    return None if is_baseline else card.training.settings.get("method", "natural")
+    return card.training.settings.get("method", "natural") if card.design.has_encoder else None
 
 
 def series_of(cards: Mapping[Path, Card]) -> dict[Path, str]:

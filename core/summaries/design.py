@@ -4,7 +4,10 @@ from typing import Literal, Self
 
 from pydantic import BaseModel, Field
 
-from core.judgment.design import ENCODER_HELP, resolve_encoder
+from core.judgment.names import ENCODER_HELP, resolve_encoder
+
+PAPER_WEIGHTS = (0.3, 0.4, 0.3)
+"""Of the unified reward's parts: ROUGE, keywords and meaning."""
 
 Selector = Literal["linear", "lstm", "transformer"]
 

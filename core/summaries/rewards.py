@@ -4,14 +4,13 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
+from core.summaries.design import PAPER_WEIGHTS
 from core.summaries.encoder import FrozenEncoder
 from core.summaries.keywords import Meanings
 from core.summaries.source import Numbers, Picks, Source
 
 Reward = Callable[[Picks], dict[str, Numbers]]
 """For some extracts of one document: "reward", and any parts of it."""
-
-PAPER_WEIGHTS = (0.3, 0.4, 0.3)
 
 
 class UnifiedReward:

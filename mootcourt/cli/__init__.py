@@ -3,10 +3,12 @@
 import gc
 import io
 import sys
+from typing import Annotated
 
 import typer
 
 from core.errors import MootcourtError, explaining
+from mootcourt import __version__
 from mootcourt.cli import (
     attack,
     backup,
@@ -23,7 +25,7 @@ from mootcourt.cli import (
     train,
     users,
 )
-from mootcourt.cli.output import complain
+from mootcourt.cli.output import complain, say
 
 app = typer.Typer(
     help="See how easily rewording changes a legal model's decision.",
@@ -47,6 +49,21 @@ for command in (
     app.command()(command)
 for group in (train, report, data, models, jobs, users, study):
     app.add_typer(group.app, name=group.__name__.rpartition(".")[2])
+
+
+def _say_version(is_asked: bool) -> None:
+    if is_asked:
+        say(f"mootcourt {__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    _: Annotated[
+        bool, typer.Option("--version", callback=_say_version, help="Print the version.")
+    ] = False,
+) -> None:
+    pass
 
 
 def main() -> None:

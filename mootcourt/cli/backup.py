@@ -6,7 +6,6 @@ from typing import Annotated
 import typer
 
 from mootcourt.cli.output import say, showing_progress
-from mootcourt.services.roles import COMMAND_LINE
 
 
 def backup(file: Annotated[Path, typer.Argument(help="The ZIP file to make.")]) -> None:
@@ -14,7 +13,7 @@ def backup(file: Annotated[Path, typer.Argument(help="The ZIP file to make.")]) 
     from mootcourt.services import backups
 
     with showing_progress() as progress:
-        backups.back_up(COMMAND_LINE, file, progress)
+        backups.back_up(file, progress)
     say(f"Saved {file}. It holds cases and accounts, so keep it private.")
 
 

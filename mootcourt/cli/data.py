@@ -12,6 +12,7 @@ from mootcourt.cli.audit import audit
 from mootcourt.cli.jobs import confirm_and_remove
 from mootcourt.cli.options import AsJson, CorpusName, Replace, Yes, with_settings
 from mootcourt.cli.output import complain, say, say_json, showing_progress
+from mootcourt.services.kinds import Artifact
 from mootcourt.services.roles import COMMAND_LINE
 
 if TYPE_CHECKING:
@@ -176,7 +177,7 @@ def sentences(
 @app.command()
 def delete(name: Name, yes: Yes = False) -> None:
     """Delete a data set. Models that were trained on it stay."""
-    confirm_and_remove("data set", name, yes)
+    confirm_and_remove(Artifact.DATA_SET, name, yes)
 
 
 @app.command()

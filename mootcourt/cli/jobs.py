@@ -12,6 +12,7 @@ from core.attacks.settings import AttackSettings
 from mootcourt.cli.options import AsJson, ModelName, SplitName, with_settings
 from mootcourt.cli.output import complain, say, say_json, say_table, showing_progress
 from mootcourt.jobs.kinds import QuickTry, RunCampaign, Work
+from mootcourt.services.kinds import Artifact
 from mootcourt.services.roles import COMMAND_LINE, Actor
 
 Number = Annotated[int, typer.Argument(help="The job's number.", max=2**31 - 1)]
@@ -37,7 +38,7 @@ def run(work: Work, background: bool) -> bool:
     return not background
 
 
-def confirm_and_remove(kind: str, name: str, yes: bool) -> None:
+def confirm_and_remove(kind: Artifact, name: str, yes: bool) -> None:
     from mootcourt.jobs import removal
 
     for sentence in removal.consequences(COMMAND_LINE, kind, name):

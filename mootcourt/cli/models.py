@@ -10,6 +10,7 @@ from mootcourt.cli.evaluate import say_scores, say_summary_scores
 from mootcourt.cli.jobs import confirm_and_remove
 from mootcourt.cli.options import Yes
 from mootcourt.cli.output import complain, say, say_table, showing_progress, write_new
+from mootcourt.services.kinds import Artifact
 from mootcourt.services.roles import COMMAND_LINE
 
 Name = Annotated[str, typer.Argument(help="The model's name.")]
@@ -94,14 +95,14 @@ def import_model(
     from mootcourt.services import catalogue, model_transfer, shelves
 
     with showing_progress() as progress:
-        model_transfer.import_model([source], shelves.folder_for("model", name), progress)
+        model_transfer.import_model([source], shelves.folder_for(Artifact.MODEL, name), progress)
     say(f"{name}: {catalogue.describe(name)}")
 
 
 @app.command()
 def delete(name: Name, yes: Yes = False) -> None:
     """Delete one of your models. Campaigns and studies of it stay."""
-    confirm_and_remove("model", name, yes)
+    confirm_and_remove(Artifact.MODEL, name, yes)
 
 
 @app.command()

@@ -1,24 +1,36 @@
 """`mootcourt report`."""
 
 from functools import partial
-from typing import Annotated
+from pathlib import Path
+from typing import Annotated, Any
 
 import typer
+from pydantic import BaseModel, Field
 
 from core.judgment.design import Design
 from core.robustness.settings import ReportSettings
 from core.summaries.design import SummaryDesign
 from mootcourt.cli.jobs import run
-from mootcourt.cli.options import Background, CorpusName, Name, Output, listed, with_settings
+from mootcourt.cli.options import Background, listed, with_settings
 from mootcourt.cli.output import complain, say, say_table
 from mootcourt.jobs.kinds import ReportRobustness, ReportSummaries
 from trainers.settings import TrainingSettings
 from trainers.summaries.settings import SummarySettings
 
 Data = Annotated[list[str], typer.Argument(help="Data sets' names, tables, or a --corpus.")]
-Models = Annotated[
-    str | None, typer.Option(help="Measure these models, separated by commas, and train none.")
-]
+
+
+class Subject(BaseModel):
+    """The flags of both reports."""
+
+    name: str | None = Field(None, description="A name under which the home folder keeps it.")
+    output: Path | None = Field(None, description="A folder for it, in place of a name.")
+    corpus: str | None = Field(None, description="Read DATA as this public corpus.")
+    models: str = Field("", description="Measure these models, separated by commas; train none.")
+
+    def on(self, data: list[str]) -> dict[str, Any]:
+        return dict(self) | {"data": data, "models": listed(self.models)}
+
 
 app = typer.Typer(
     help="Make a paper's tables. Repeat a command to resume it.", no_args_is_help=True
@@ -29,13 +41,10 @@ app = typer.Typer(
 @partial(with_settings, without={"encoder", "architecture", "method", "seed"})
 def robustness(
     data: Data,
+    subject: Subject,
     settings: ReportSettings,
     design: Design,
     training: TrainingSettings,
-    name: Name = None,
-    output: Output = None,
-    models: Models = None,
-    corpus: CorpusName = None,
     update_cards: Annotated[
         bool, typer.Option("--update-cards", help="Put each model's worst case on its card.")
     ] = False,
@@ -46,11 +55,7 @@ def robustness(
     from mootcourt.services import reports, robustness_tables
 
     work = ReportRobustness(
-        data=tuple(data),
-        name=name,
-        output=output,
-        corpus=corpus,
-        models=tuple(listed(models)),
+        **subject.on(data),
         settings=settings,
         design=design,
         training=training,
@@ -79,27 +84,16 @@ def robustness(
 @partial(with_settings, without={"selector", "method", "reward"})
 def summaries(
     data: Data,
+    subject: Subject,
     design: SummaryDesign,
     settings: SummarySettings,
-    name: Name = None,
-    output: Output = None,
-    models: Models = None,
-    corpus: CorpusName = None,
     background: Background = False,
 ) -> None:
     """Train and score selectors, rewards and ablations, for the paper's Tables 1 to 3."""
     from core.summaries.report import SUMMARY_REPORT, SummaryReport
     from mootcourt.services import summary_wording
 
-    work = ReportSummaries(
-        data=tuple(data),
-        name=name,
-        output=output,
-        corpus=corpus,
-        models=tuple(listed(models)),
-        settings=settings,
-        design=design,
-    )
+    work = ReportSummaries(**subject.on(data), settings=settings, design=design)
     if not run(work, background):
         return
     made = SummaryReport.read(work.folder / SUMMARY_REPORT, "report")

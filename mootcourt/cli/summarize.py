@@ -14,7 +14,7 @@ from mootcourt.cli.options import AsJson, Files, Sentences
 from mootcourt.cli.output import complain, table_lines
 
 if TYPE_CHECKING:
-    from mootcourt.services.summaries import Comparison
+    from core.summaries.comparison import Comparison
 
 
 def summarize(

@@ -13,11 +13,13 @@ from typing import Any
 
 import psutil
 
+from core.curves import Metrics, listener
 from core.errors import MootcourtError, machine_failure
-from core.progress import Measured, logging_progress
+from core.progress import logging_progress
 from mootcourt.jobs.kinds import work_from
 from mootcourt.jobs.lifeline import when_input_closes
 from mootcourt.services.home import home
+from mootcourt.services.kinds import Artifact
 
 NICENESS = 5
 """Pages come first, yet a job keeps a quarter of a busy core. At 19 it would starve."""
@@ -30,20 +32,24 @@ def run(given: dict[str, Any], tell: Callable[[dict[str, Any]], None]) -> None:
     log, told_at, names = logging_progress(print), 0.0, set[str]()
     one_at_a_time = threading.Lock()
 
+    def plot(step: int, steps: int, metrics: Metrics) -> None:
+        nonlocal names
+        if step % -(-steps // _POINTS_A_CURVE) == 0 or metrics.keys() - names:
+            tell({"step": step, "figures": metrics})
+        names = set(metrics)
+
     def progress(stage: str, done: int, total: int) -> None:
-        nonlocal told_at, names
+        nonlocal told_at
         with one_at_a_time:
             log(stage, done, total)
-            if isinstance(stage, Measured):
-                if done % -(-total // _POINTS_A_CURVE) == 0 or stage.figures.keys() - names:
-                    tell({"step": done, "figures": stage.figures})
-                names = set(stage.figures)
             if time.monotonic() - told_at > _SECONDS_BETWEEN_NEWS:
                 told_at = time.monotonic()
                 tell({"status": {"stage": stage, "done": done, "total": total}})
 
     try:
         work = work_from(given)
+        if work.makes != Artifact.REPORT:  # Its many trainings would share one curve.
+            listener.set(plot)
         (encoders := home() / "encoders").mkdir(exist_ok=True)
         os.chdir(work.directory or encoders)
         tell({"state": "done", "message": work.run(progress)})

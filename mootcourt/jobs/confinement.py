@@ -3,9 +3,11 @@
 from collections.abc import Iterator
 
 from core.errors import MootcourtError
-from core.judgment.design import HUB_NAME
+from core.judgment.folder import baseline_of
+from core.judgment.names import HUB_NAME
 from mootcourt.jobs.kinds import Work
 from mootcourt.services import models, shelves, summarizers
+from mootcourt.services.kinds import Artifact
 
 _PATHS = {"output", "directory", "examples", "corpus", "replace", "part"}
 _MODELS = {"model", "models", "start_from"}
@@ -17,7 +19,7 @@ def confine(work: Work) -> None:
         if field in _PATHS:
             raise MootcourtError(f"“{field}” can be set only on the command line.")
         if field == "data":
-            shelves.find("data set", str(value))
+            shelves.find(Artifact.DATA_SET, str(value))
         if field in _MODELS and value not in (*models.model_folders(), *summarizers.names()):
             raise MootcourtError(f"There is no model “{value}”.")
         # A job runs in the home folder's encoders/, so a name that is also a folder stays in that.
@@ -28,10 +30,10 @@ def confine(work: Work) -> None:
             )
 
 
-def uses(work: Work, kind: str, name: str) -> bool:
+def uses(work: Work, kind: Artifact, name: str) -> bool:
     """Whether it reads that model or data set."""
-    fields = _MODELS if kind == "model" else {"data"}
-    names = (name, f"{name}-linear") if kind == "model" else (name,)
+    fields = _MODELS if kind == Artifact.MODEL else {"data"}
+    names = (name, baseline_of(name)) if kind == Artifact.MODEL else (name,)
     return any(field in fields and value in names for field, value in mentions(work))
 
 

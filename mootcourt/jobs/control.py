@@ -8,8 +8,8 @@ from pathlib import Path
 from sqlalchemy import ColumnElement, delete, select
 from sqlalchemy.orm import Session, selectinload
 
+from core.curves import Metrics
 from core.errors import MootcourtError
-from core.progress import Figures
 from core.text.files import File
 from db import jobs
 from db.jobs import ACTIVE
@@ -55,10 +55,7 @@ def check(actor: Actor, work: Work) -> None:
     actor = require(actor, "admin" if isinstance(work, kinds.ImportModel) else "researcher")
     if actor is not COMMAND_LINE:
         confine(work)
-        made = (
-            ["campaign", "model", "data set"] if isinstance(work, kinds.QuickTry) else [work.makes]
-        )
-        for kind in made:
+        for kind in (work.makes, *work.also_makes):
             if shelves.folder_for(kind, work.name or "").exists():
                 raise MootcourtError(f"There is a {kind} called {work.name}: choose another name.")
     work.check()
@@ -104,7 +101,7 @@ def view(actor: Actor, job_id: int) -> JobView:
         return _view(session, actor, _find(session, job_id))
 
 
-def curves(actor: Actor, job_id: int) -> dict[int, Figures]:
+def curves(actor: Actor, job_id: int) -> dict[int, Metrics]:
     """By step."""
     require(actor, "researcher")
     query = select(JobPoint).filter_by(job_id=job_id).order_by(JobPoint.step)

@@ -6,11 +6,13 @@ from pathlib import Path
 
 from core.attacks.levels import LEVELS
 from core.datasets.folder import CASES, read_description
-from core.judgment.design import ENCODER_PRESETS, Design, resolve_encoder
+from core.judgment.design import Design
+from core.judgment.names import ENCODER_PRESETS, resolve_encoder
 from core.summaries.design import SummaryDesign
 from mootcourt.jobs import kinds
 from mootcourt.jobs.machine import Machine
 from mootcourt.services import models, shelves, summarizers
+from mootcourt.services.kinds import Artifact
 from trainers.settings import TrainingSettings
 from trainers.summaries.settings import SummarySettings
 
@@ -56,7 +58,7 @@ def seconds_for(work: kinds.Work, machines: Sequence[Machine]) -> float | None:
 
 class _Size:
     def __init__(self, data: str, speed: float) -> None:
-        folder: Path = shelves.find("data set", data)
+        folder: Path = shelves.find(Artifact.DATA_SET, data)
         self.counts, self._speed = read_description(folder).counts, speed
         self._tokens = (folder / CASES).stat().st_size / _BYTES_A_TOKEN / sum(self.counts.values())
 
@@ -74,14 +76,12 @@ class _Size:
 
     def attacks(self, design: Design, recipe: str, cases: float) -> float:
         passes = _PASSES_AN_ATTACK.get(recipe, _PASSES_OTHERWISE)
-        return cases * (
-            0.5 if design.architecture == "linear" else passes * self._chunks(design)[1]
-        )
+        return cases * (0.5 if not design.has_encoder else passes * self._chunks(design)[1])
 
     def classifier(self, design: Design, settings: TrainingSettings) -> float:
         train, dev, test = self._cases(settings.max_cases)
         baseline = 3 * (train + dev + test) * self._tokens / _TOKENS_A_SECOND
-        if design.architecture == "linear":
+        if not design.has_encoder:
             return baseline
         chunks, each = self._chunks(design)
         read = min(chunks, settings.max_chunks)

@@ -14,6 +14,7 @@ from core.progress import Progress, within
 from core.robustness.settings import ReportSettings
 from core.summaries.design import SummaryDesign
 from core.text.rule import TextRule
+from mootcourt.services.kinds import Artifact
 from trainers.settings import TrainingSettings
 from trainers.summaries.settings import SummarySettings
 
@@ -27,7 +28,8 @@ class Work(BaseModel, frozen=True, extra="forbid", defer_build=True):
 
     lane: ClassVar[Lane] = "models"
     verb: ClassVar[str]
-    makes: ClassVar[Literal["model", "campaign", "report", "data set"]]
+    makes: ClassVar[Artifact]
+    also_makes: ClassVar[tuple[Artifact, ...]] = ()
 
     name: str | None = None
     output: Path | None = None
@@ -66,7 +68,7 @@ class Work(BaseModel, frozen=True, extra="forbid", defer_build=True):
 
 
 class _Training(Work, frozen=True):
-    verb, makes = "Train", "model"
+    verb, makes = "Train", Artifact.MODEL
 
     data: str
     corpus: str | None = None
@@ -84,7 +86,7 @@ class TrainClassifier(_Training, frozen=True):
 
     @property
     def gpus(self) -> int:
-        is_on_cpu = self.settings.device == "cpu" or self.design.architecture == "linear"
+        is_on_cpu = self.settings.device == "cpu" or not self.design.has_encoder
         return 0 if is_on_cpu else self.settings.processes
 
     def check(self) -> None:
@@ -134,7 +136,7 @@ class TrainSummarizer(_Training, frozen=True):
 
 
 class RunCampaign(Work, frozen=True):
-    verb, makes = "Campaign", "campaign"
+    verb, makes = "Campaign", Artifact.CAMPAIGN
 
     kind: Literal["campaign"] = "campaign"
     data: str
@@ -164,7 +166,7 @@ class RunCampaign(Work, frozen=True):
 
 
 class _Reporting(Work, frozen=True):
-    verb, makes = "Report", "report"
+    verb, makes = "Report", Artifact.REPORT
 
     data: tuple[str, ...] = Field(min_length=1)
     corpus: str | None = None
@@ -216,7 +218,7 @@ class ReportSummaries(_Reporting, frozen=True):
 
 
 class FetchCorpus(Work, frozen=True):
-    lane, verb, makes = "files", "Download", "data set"
+    lane, verb, makes = "files", "Download", Artifact.DATA_SET
 
     kind: Literal["download"] = "download"
     name: str
@@ -236,7 +238,7 @@ class FetchCorpus(Work, frozen=True):
 class ImportData(Work, frozen=True):
     """The upload is a table, and then any documents."""
 
-    lane, verb, makes = "files", "Import", "data set"
+    lane, verb, makes = "files", "Import", Artifact.DATA_SET
 
     kind: Literal["data import"] = "data import"
     name: str
@@ -258,7 +260,7 @@ class ImportData(Work, frozen=True):
 
 
 class ImportModel(Work, frozen=True):
-    lane, verb, makes = "files", "Import", "model"
+    lane, verb, makes = "files", "Import", Artifact.MODEL
 
     kind: Literal["model import"] = "model import"
 
@@ -272,7 +274,8 @@ class ImportModel(Work, frozen=True):
 class QuickTry(Work, frozen=True):
     """A fictional data set, a model of it and a campaign against that, all of one name."""
 
-    verb, makes = "Quick try:", "campaign"
+    verb, makes = "Quick try:", Artifact.CAMPAIGN
+    also_makes = Artifact.MODEL, Artifact.DATA_SET
 
     kind: Literal["quick try"] = "quick try"
     name: str

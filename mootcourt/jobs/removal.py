@@ -5,14 +5,24 @@ from contextlib import suppress
 from pathlib import Path
 
 from core.errors import MootcourtError
+from core.judgment.folder import baseline_of
 from mootcourt.jobs import control
 from mootcourt.jobs.confinement import uses
-from mootcourt.services import campaign_shelf, catalogue, datasets, runs, shelves, studies
+from mootcourt.services import (
+    campaign_shelf,
+    catalogue,
+    datasets,
+    encoder_folders,
+    runs,
+    shelves,
+    studies,
+)
+from mootcourt.services.kinds import Artifact
 from mootcourt.services.roles import Actor, require
 from mootcourt.services.wording import count
 
 
-def consequences(actor: Actor, kind: str, name: str) -> Iterator[str]:
+def consequences(actor: Actor, kind: Artifact, name: str) -> Iterator[str]:
     """Nothing else is deleted with it, so each sentence says what becomes of one dependant."""
     require(actor, "researcher")
     yield from (
@@ -20,23 +30,23 @@ def consequences(actor: Actor, kind: str, name: str) -> Iterator[str]:
     )
     data = _data_names(actor, kind, name)
     for other, card in catalogue.cards().items():
-        if kind == "model" and card.training.started_from == name:
+        if kind == Artifact.MODEL and card.training.started_from == name:
             yield f"The model {other} was trained on from it, and keeps working."
         if card.data.name in data:
             yield f"The model {other} was trained on it, and keeps working."
-    as_model = (name, f"{name}-linear") if kind == "model" else ()
-    for campaign in shelves.names("campaign"):
+    as_model = (name, baseline_of(name)) if kind == Artifact.MODEL else ()
+    for campaign in shelves.names(Artifact.CAMPAIGN):
         with suppress(MootcourtError):
             if campaign_shelf.summary(actor, campaign).model in as_model:
                 yield f"The campaign {campaign} attacked it. Its results stay."
     for study in studies.overviews(actor):
-        is_source = kind == "campaign" and name in study.origin.sources
+        is_source = kind == Artifact.CAMPAIGN and name in study.origin.sources
         if is_source or any(stratum.model in as_model for stratum in study.origin.strata):
             ratings = count(study.ratings, "rating")
             yield f"The study “{study.name}” keeps its examples and {ratings}."
 
 
-def remove(actor: Actor, kind: str, name: str) -> None:
+def remove(actor: Actor, kind: Artifact, name: str) -> None:
     require(actor, "admin")
     if users := _users(actor, kind, name):
         raise MootcourtError(f"Job {users[0]} uses {name}: cancel it, or wait for it to end.")
@@ -47,22 +57,22 @@ def remove(actor: Actor, kind: str, name: str) -> None:
     runs.discard(lambda purpose: purpose.data in data or folder in purpose.destination.parents)
     if data:
         runs.forget_translations()
-    catalogue.drop_unused_encoders()
+    encoder_folders.drop_unused_encoders()
 
 
-def _data_names(actor: Actor, kind: str, name: str) -> set[str]:
+def _data_names(actor: Actor, kind: Artifact, name: str) -> set[str]:
     """What cards and trainings call it, if it is a data set. A damaged one can still be deleted."""
-    names = {name} if kind == "data set" else set()
+    names = {name} if kind == Artifact.DATA_SET else set()
     with suppress(MootcourtError):
         names |= {datasets.describe(actor, own).notes.name for own in names}
     return names
 
 
-def _users(actor: Actor, kind: str, name: str) -> list[int]:
+def _users(actor: Actor, kind: Artifact, name: str) -> list[int]:
     folder = shelves.find(kind, name)
     return [
         job.id
         for job in control.active(actor)
         if job.work.folder == folder
-        or (kind in ("model", "data set") and uses(job.work, kind, name))
+        or (kind in (Artifact.MODEL, Artifact.DATA_SET) and uses(job.work, kind, name))
     ]

@@ -66,5 +66,5 @@ def _check_for_the_outcome(case: Case, given: str, card: Card) -> None:
 
 @lru_cache(maxsize=8)
 def _baseline(folder: Path, changed_at: int) -> LinearClassifier | None:
-    model = load_model(folder) if read_card(folder).design.architecture == "linear" else None
+    model = load_model(folder) if not read_card(folder).design.has_encoder else None
     return model if isinstance(model, LinearClassifier) else None

@@ -17,22 +17,21 @@ from core.text.files import replacing
 from core.versioned import Versioned
 from db import schema
 from db.engine import connect
-from mootcourt.services import catalogue, database, shelves
+from mootcourt.services import database, encoder_folders, shelves
 from mootcourt.services.database import DATABASE
 from mootcourt.services.home import Environment, home, writable_home
-from mootcourt.services.roles import Actor, require
+from mootcourt.services.runs import TRANSLATIONS
 
 _MANIFEST = "backup.json"
 # What is made again when it is needed, and earlier backups.
-_LEFT_OUT = ("backups", "caches", "queue.sqlite", "translations.sqlite", DATABASE)
+_LEFT_OUT = ("backups", "caches", "queue.sqlite", TRANSLATIONS, DATABASE)
 
 
 class _Manifest(Versioned, frozen=True):
     home: str
 
 
-def back_up(actor: Actor, file: Path, progress: Progress) -> None:
-    require(actor, "admin")
+def back_up(file: Path, progress: Progress) -> None:
     if not (home().is_dir() and any(home().iterdir())):
         raise MootcourtError(f"There is nothing to back up in {home()}: check MOOTCOURT_HOME.")
     if not file.parent.is_dir():
@@ -126,7 +125,7 @@ def _unpacked(file: Path, folder: Path) -> Iterator[Engine]:
 
 def _follow_encoders(unpacked: Path, earlier: Path) -> None:
     """A card names a local encoder by its path, and those in the home folder have just moved."""
-    for card in catalogue.card_files(unpacked):
-        if (encoder := Path(catalogue.encoder_in(card))).is_relative_to(earlier):
+    for card in encoder_folders.card_files(unpacked):
+        if (encoder := Path(encoder_folders.encoder_in(card))).is_relative_to(earlier):
             moved = home() / encoder.relative_to(earlier)
-            card.write_text(catalogue.with_encoder(card, str(moved)), encoding="utf-8")
+            card.write_text(encoder_folders.with_encoder(card, str(moved)), encoding="utf-8")

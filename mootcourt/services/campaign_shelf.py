@@ -8,14 +8,16 @@ from itertools import islice
 from pathlib import Path
 
 from core.attacks.settings import AttackSettings
+from core.attacks.statistics import CampaignSummary
 from core.datasets.cases import Case, in_split
 from core.errors import MootcourtError
 from core.judgment.card import Card
-from core.progress import Progress
+from core.progress import Progress, pinned
 from core.text.files import File, load
 from mootcourt.services import shelves
 from mootcourt.services.admission import admit
-from mootcourt.services.campaigns import SUMMARY, Campaign, CampaignSummary
+from mootcourt.services.campaigns import SUMMARY, Campaign
+from mootcourt.services.kinds import Artifact
 from mootcourt.services.models import Model
 from mootcourt.services.result_log import RESULTS, ResultLog
 from mootcourt.services.roles import Actor, require
@@ -70,18 +72,16 @@ def run(
     progress: Progress,
 ) -> str:
     """A part takes its share of the cases. The whole takes their results, and does the rest."""
-    parts, errors = parts_of(folder), []
+    parts, endings = parts_of(folder), list[MootcourtError | None]()
     if part:
         cases, folder = cases[part[0] :: part[1]], parts / str(part[0])
-    done, earlier = 0, [] if part else list(map(ResultLog, parts.glob(f"*/{RESULTS}")))
+    earlier = [] if part else list(map(ResultLog, parts.glob(f"*/{RESULTS}")))
     campaign = Campaign(model, settings, False, folder, earlier)
-
-    def overall(*_: object) -> None:
-        progress("Attacking cases", done, len(cases))
-
-    for done, outcome in enumerate(campaign.run(cases, overall), 1):
-        errors += [outcome] if isinstance(outcome, MootcourtError) else []
-        progress("Attacking cases", done, len(cases))
+    overall = pinned(progress, "Attacking cases", endings, len(cases))
+    for outcome in campaign.run(cases, overall):
+        endings.append(outcome if isinstance(outcome, MootcourtError) else None)
+        overall("", 0, 1)
+    errors = list(filter(None, endings))
     if not part:
         shutil.rmtree(parts, ignore_errors=True)
         if errors and len(errors) == len(cases):
@@ -95,16 +95,20 @@ def names(actor: Actor) -> list[str]:
     """Those that have run to their end."""
     require(actor, "researcher")
     return [
-        n for n in shelves.names("campaign") if (shelves.find("campaign", n) / SUMMARY).exists()
+        n
+        for n in shelves.names(Artifact.CAMPAIGN)
+        if (shelves.find(Artifact.CAMPAIGN, n) / SUMMARY).exists()
     ]
 
 
 def summary(actor: Actor, name: str) -> CampaignSummary:
     require(actor, "researcher")
-    return CampaignSummary.read(shelves.find("campaign", name) / SUMMARY, "campaign")
+    return CampaignSummary.read(shelves.find(Artifact.CAMPAIGN, name) / SUMMARY, "campaign")
 
 
 def file(actor: Actor, name: str, which: str = RESULTS) -> File:
     """`which` is one of `FILES`."""
     require(actor, "researcher")
-    return File(name, load(shelves.find("campaign", name) / FILES[FILES.index(which)]).content)
+    return File(
+        name, load(shelves.find(Artifact.CAMPAIGN, name) / FILES[FILES.index(which)]).content
+    )

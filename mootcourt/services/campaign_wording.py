@@ -1,8 +1,8 @@
 """A campaign's summary as tables and sentences."""
 
+from core.attacks.statistics import CampaignSummary
 from core.estimate import Estimate
 from mootcourt.services.attack_wording import STATUS_NAMES
-from mootcourt.services.campaigns import CampaignSummary
 from mootcourt.services.wording import count
 
 _EDITS_SHOWN = (0, 1, 2, 5, 10, 20, 50, 100)

@@ -10,15 +10,13 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from core.attacks.levels import Level
 from core.attacks.result import AttackResult
 from core.attacks.settings import AttackSettings
-from core.attacks.statistics import GroupSummary, Tally, summarise
+from core.attacks.statistics import CampaignSummary, Tally, summarise
 from core.datasets.cases import Case
 from core.errors import MootcourtError
 from core.judgment.folder import fingerprint, read_seen
 from core.progress import Progress, Stopped
-from core.versioned import Versioned
 from mootcourt.services import attacks
 from mootcourt.services.attack_wording import describe_swap
 from mootcourt.services.models import Model
@@ -43,19 +41,6 @@ _COLUMNS: dict[str, Callable[[AttackResult], object]] = {
     "seconds": lambda result: round(result.seconds, 3),
     "caution": lambda result: result.caution,
 }
-
-
-class CampaignSummary(Versioned, frozen=True):
-    format_version: int = 2
-    model: str
-    model_sha256: str
-    settings: AttackSettings
-    level: Level | None = None
-    """The furthest that changes might go. Version 1 had only word swaps, and does not say."""
-    unusable: int
-    seen_in_training: int
-    groups: list[GroupSummary]
-    """All cases, then each true label, then each subset."""
 
 
 class Campaign:

@@ -1,8 +1,5 @@
 """Models of both kinds."""
 
-import json
-import shutil
-import time
 from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
@@ -12,13 +9,7 @@ from core.judgment.card import Card
 from core.judgment.folder import CARD, read_card
 from core.summaries.card import SUMMARY_CARD, SummaryCard, read_summary_card
 from mootcourt.services import models, summarizers, summary_wording
-from mootcourt.services.home import home
 from mootcourt.services.wording import describe_design, describe_training, score_rows
-
-IMPORTED = "imported-"
-"""How the name of an encoder's folder begins, if it came with an imported model."""
-
-_IMPORT_SECONDS = 3600
 
 
 def cards() -> dict[str, Card | SummaryCard]:
@@ -30,6 +21,11 @@ def cards() -> dict[str, Card | SummaryCard]:
                 read_card(folder) if (folder / CARD).exists() else read_summary_card(folder)
             )
     return found
+
+
+def with_encoders() -> list[str]:
+    """The classifiers that training can go on from."""
+    return [n for n, card in cards().items() if isinstance(card, Card) and card.design.has_encoder]
 
 
 def folder_of(name: str) -> Path:
@@ -63,28 +59,3 @@ def comparison(names: Sequence[str]) -> list[list[dict[str, str]]]:
         for rows in (classifiers, others)
         if rows
     ]
-
-
-def card_files(root: Path) -> list[Path]:
-    """Of every model in a home folder, those of reports too."""
-    return [file for name in (CARD, SUMMARY_CARD) for file in root.glob(f"**/models/*/{name}")]
-
-
-def encoder_in(card: Path) -> str:
-    return str(json.loads(card.read_bytes())["design"]["encoder"])
-
-
-def with_encoder(card: Path, encoder: str) -> str:
-    """A card's text, for when its encoder's folder moves."""
-    fields = json.loads(card.read_bytes())
-    fields["design"]["encoder"] = encoder
-    return json.dumps(fields, indent=2) + "\n"
-
-
-def drop_unused_encoders() -> None:
-    """Those that came with imported models that are gone. A new one may still be being imported."""
-    named = b"".join(file.read_bytes() for file in card_files(home()))
-    for folder in home().glob(f"encoders/{IMPORTED}*"):
-        is_old = time.time() - folder.stat().st_mtime > _IMPORT_SECONDS
-        if is_old and folder.name.encode() not in named:
-            shutil.rmtree(folder)

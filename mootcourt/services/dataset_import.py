@@ -21,6 +21,7 @@ from core.errors import MootcourtError
 from core.progress import Progress
 from core.text.archives import members_of
 from core.text.files import File
+from mootcourt.services.kinds import Artifact
 from mootcourt.services.shelves import check_free, folder_for, publish, scratch
 
 
@@ -102,13 +103,13 @@ def import_corpus(
 @contextmanager
 def _making(name: str, overwrite: bool) -> Iterator[Path]:
     """A folder to fill. It becomes the data set only if nothing goes wrong."""
-    destination = folder_for("data set", name)
-    check_free(destination, DESCRIPTION, "data set", overwrite)
+    destination = folder_for(Artifact.DATA_SET, name)
+    check_free(destination, DESCRIPTION, Artifact.DATA_SET, overwrite)
     with scratch(destination.parent) as place:
         folder = place / name
         folder.mkdir()
         yield folder
-        check_free(destination, DESCRIPTION, "data set", overwrite)
+        check_free(destination, DESCRIPTION, Artifact.DATA_SET, overwrite)
         publish(folder, destination)
 
 

@@ -25,6 +25,7 @@ from core.text.masking import is_formula, masked
 from core.text.rule import TextRule
 from mootcourt.services import shelves
 from mootcourt.services.home import home
+from mootcourt.services.kinds import Artifact
 from mootcourt.services.roles import Actor, require
 
 
@@ -50,12 +51,12 @@ class RulePreview:
 
 def names(actor: Actor) -> list[str]:
     require(actor, "researcher")
-    return shelves.names("data set")
+    return shelves.names(Artifact.DATA_SET)
 
 
 def find_folder(actor: Actor, name: str) -> Path:
     require(actor, "researcher")
-    return shelves.find("data set", name)
+    return shelves.find(Artifact.DATA_SET, name)
 
 
 def describe(actor: Actor, name: str) -> Description:
@@ -90,8 +91,8 @@ def peek(source: Path) -> tuple[Iterable[Case], tuple[str, ...] | None]:
 
 
 def _folder_of(source: Path) -> Path | None:
-    if not source.is_file() and str(source) in shelves.names("data set"):
-        source = shelves.find("data set", str(source))
+    if not source.is_file() and str(source) in shelves.names(Artifact.DATA_SET):
+        source = shelves.find(Artifact.DATA_SET, str(source))
     return source if (source / DESCRIPTION).is_file() else None
 
 

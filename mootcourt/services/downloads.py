@@ -2,7 +2,8 @@
 
 from core.attacks.constraints.guard import LANGUAGE_MODEL
 from core.attacks.recipes import Suggestions
-from core.judgment.design import ENCODER_PRESETS, Design, resolve_encoder
+from core.judgment.design import Design
+from core.judgment.names import ENCODER_PRESETS, resolve_encoder
 from mootcourt.services import catalogue
 from trainers.settings import TrainingSettings
 from trainers.summaries.settings import SummarySettings

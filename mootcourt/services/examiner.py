@@ -13,9 +13,9 @@ from core.attacks.levels import LEVELS, Level
 from core.datasets.cases import Case, select
 from core.errors import MootcourtError
 from core.judgment.card import Card
-from core.judgment.folder import BASELINE, read_card
+from core.judgment.folder import BASELINE, baseline_of, read_card
 from core.judgment.metrics import Labels
-from core.progress import Progress
+from core.progress import Progress, pinned
 from core.robustness import paper
 from core.robustness.lines import Answers, Exam
 from core.robustness.series import method_of, natural_twin, series_of
@@ -57,7 +57,7 @@ class Examiner:
         """`names` has each model's folder. The first one's baseline is examined too."""
         first, name = next(iter(names.items()))
         if (first / BASELINE).is_dir():
-            names = {**names, first / BASELINE: name and f"{name}-{BASELINE}"}
+            names = {**names, first / BASELINE: name and baseline_of(name)}
         cards = {folder: read_card(folder) for folder in names}
         series, found, examples = series_of(cards), [], dict[Path | None, list[Example]]()
         # Natural models come first, as the others are shown their adversarial examples.
@@ -132,10 +132,8 @@ class Examiner:
     ) -> list[Example]:
         settings, found = self._settings.attack(level, is_black_box), list[Example]()
         name, cases = model.folder.name, [self._cases[place] for place in places]
-
-        def overall(*_: object) -> None:
-            self._progress(f"Attacking {name} ({settings.recipe}, {level})", len(found), len(cases))
-
+        stage = f"Attacking {name} ({settings.recipe}, {level})"
+        overall = pinned(self._progress, stage, found, len(cases))
         folder = self._folder / "attacks" / f"{name}-{model.sha256[:8]}-{settings.recipe}-{level}"
         for result in Campaign(replace(model, name=name), settings, False, folder).run(
             cases, overall

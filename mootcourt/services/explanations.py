@@ -13,7 +13,7 @@ from mootcourt.services.models import Model
 
 
 def quickest_method(card: Card) -> Method:
-    return "deletion" if card.design.architecture == "linear" else "gradient"
+    return "gradient" if card.design.has_encoder else "deletion"
 
 
 def explain(

@@ -8,6 +8,7 @@ from core.datasets.settings import LabelSettings, SplitSettings
 from core.progress import Progress
 from core.text.files import File
 from mootcourt.services import dataset_import, shelves
+from mootcourt.services.kinds import Artifact
 
 _CASES = 200
 _OPENINGS = (
@@ -48,7 +49,7 @@ _NOTES = {
 
 
 def make_dataset(name: str, progress: Progress) -> None:
-    if name in shelves.names("data set"):
+    if name in shelves.names(Artifact.DATA_SET):
         return
     chance, rows = random.Random(0), []
     for number in range(_CASES):

@@ -15,6 +15,7 @@ from core.attacks.result import AttackResult, ReportedChange, ReportedEdit, chan
 from core.explain.importance import Importance
 from core.judgment.card import Card
 from core.robustness.report import Report
+from core.summaries.comparison import Comparison
 from core.summaries.report import SummaryReport
 from core.summaries.source import CANDIDATE
 from core.text.document import Document
@@ -26,7 +27,6 @@ from mootcourt.services import (
     summary_wording,
     wording,
 )
-from mootcourt.services.summaries import Comparison
 
 _templates = Environment(
     loader=PackageLoader(__package__), autoescape=True, undefined=StrictUndefined, trim_blocks=True

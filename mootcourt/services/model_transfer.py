@@ -12,14 +12,14 @@ from contextlib import ExitStack
 from pathlib import Path, PurePosixPath
 
 from core.errors import MootcourtError
-from core.judgment.design import HUB_NAME
-from core.judgment.folder import BASELINE, CARD, load_model, read_seen
+from core.judgment.folder import BASELINE, CARD, load_model, read_card, read_seen
+from core.judgment.names import HUB_NAME
 from core.progress import Progress
 from core.summaries.card import SUMMARY_CARD
 from core.text.archives import Member, members_of
 from core.text.files import decode, load
-from mootcourt.services import catalogue, summarizers
-from mootcourt.services.catalogue import IMPORTED
+from mootcourt.services import catalogue, encoder_folders, summarizers
+from mootcourt.services.encoder_folders import IMPORTED
 from mootcourt.services.home import home
 from mootcourt.services.loading import building
 from mootcourt.services.roles import Actor, require
@@ -49,7 +49,7 @@ def export_model(actor: Actor, name: str) -> bytes:
             files |= {f"{_ENCODER}/{p.name}": p for p in _portable(encoder, Path(spare)).iterdir()}
         for inner, path in files.items():
             if inner in (CARD, SUMMARY_CARD) and encoder.is_absolute():
-                archive.writestr(f"{name}/{inner}", catalogue.with_encoder(path, _ENCODER))
+                archive.writestr(f"{name}/{inner}", encoder_folders.with_encoder(path, _ENCODER))
             elif _HARMLESS.fullmatch(inner):
                 archive.write(path, f"{name}/{inner}")
     return packed.getvalue()
@@ -125,8 +125,8 @@ def _settle(model: Path, encoder: Path, progress: Progress) -> None:
 
         convert(encoder, model)
     elif encoder.exists():
-        card.write_text(catalogue.with_encoder(card, str(encoder)), encoding="utf-8")
-    elif not HUB_NAME.fullmatch(catalogue.encoder_in(card)):
+        card.write_text(encoder_folders.with_encoder(card, str(encoder)), encoding="utf-8")
+    elif not HUB_NAME.fullmatch(encoder_folders.encoder_in(card)):
         raise MootcourtError("The model names an encoder in a folder that did not come with it.")
 
     read_seen(model)
@@ -135,6 +135,6 @@ def _settle(model: Path, encoder: Path, progress: Progress) -> None:
         return
     load_model(model, progress).score(["The appeal is dismissed."])
     if (model / BASELINE).is_dir():
-        if json.loads((model / BASELINE / CARD).read_bytes())["design"]["architecture"] != "linear":
+        if read_card(model / BASELINE).design.has_encoder:
             raise MootcourtError("The model's baseline is not a linear model.")
         load_model(model / BASELINE)

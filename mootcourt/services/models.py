@@ -5,7 +5,7 @@ from pathlib import Path
 
 from core.errors import MootcourtError
 from core.judgment.card import Card
-from core.judgment.folder import BASELINE, CARD, load_model, read_card, weights_digest
+from core.judgment.folder import BASELINE, CARD, baseline_of, load_model, read_card, weights_digest
 from core.judgment.protocol import Classifier
 from core.progress import Progress, ignore_progress
 from mootcourt.services.home import home
@@ -39,7 +39,7 @@ def model_folders() -> dict[str, Path]:
     for name, folder in folders_with(CARD).items():
         folders[name] = folder
         if (folder / BASELINE).is_dir():
-            folders[f"{name}-{BASELINE}"] = folder / BASELINE
+            folders[baseline_of(name)] = folder / BASELINE
     return folders
 
 

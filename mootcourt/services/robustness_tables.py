@@ -84,9 +84,7 @@ def claimed(line: Line, is_attacked: bool) -> float | None:
 
 
 def _shown(estimate: Estimate | None, sign: str = "") -> str:
-    if estimate is None:
-        return NOT_RUN
-    return f"{estimate.value:{sign}.3f} ({estimate.low:{sign}.2f} to {estimate.high:{sign}.2f})"
+    return estimate.shown(digits=3, sign=sign) if estimate else NOT_RUN
 
 
 def _row(number: int, line: Line, score: Score, is_attacked: bool) -> dict[str, str]:
@@ -131,6 +129,7 @@ def _grid(number: int, scored: list[tuple[Line, Score]]) -> list[dict[str, str]]
 
 def method_note(report: Report) -> str:
     limit = count(report.settings.max_edits, "change")
+    synonyms = report.settings.attack("unguarded")
     if report.format_version == 1:
         scope = f"Each model was attacked once, with up to {limit} and no legal guard."
     else:
@@ -141,7 +140,8 @@ def method_note(report: Report) -> str:
         )
     return (
         f"{scope} A stronger attack may do better. Balanced accuracy is the mean of the labels' "
-        "recalls. The paper's five tables use the unguarded synonyms: 20 a word at cosine ≥ 0.7, "
+        "recalls. The paper's five tables use the unguarded synonyms: "
+        f"{synonyms.substitutes} a word at cosine ≥ {synonyms.min_cosine}, "
         "many of which change the meaning. Replayed examples were made against the natural model, "
         "and alone would flatter a hardened one. Ranges are 95%, over cases. The paper used larger "
         "encoders and whole test splits, and does not say which kind of example it counts."

@@ -2,7 +2,6 @@
 
 import hashlib
 import shutil
-import sqlite3
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
@@ -10,7 +9,11 @@ from pathlib import Path
 from core.errors import MootcourtError
 from core.versioned import Versioned
 from mootcourt.services.home import home, writable_home
+from mootcourt.services.kinds import Artifact
 from mootcourt.services.shelves import check_free, exclusively, publish
+from trainers.disk_cache import DiskCache
+
+TRANSLATIONS = "translations.sqlite"
 
 _PURPOSE = "purpose.json"
 
@@ -36,7 +39,7 @@ def resumable(
         Purpose(data=data, destination=destination).write(run / _PURPOSE)
         shutil.rmtree(finished := run / "model", ignore_errors=True)
         yield finished
-        check_free(destination, marker, "model", overwrite)
+        check_free(destination, marker, Artifact.MODEL, overwrite)
         publish(finished, destination)
         shutil.rmtree(run)
 
@@ -52,15 +55,12 @@ def discard(is_unwanted: Callable[[Purpose], bool]) -> None:
                 shutil.rmtree(file.parent)
 
 
-def translations_file() -> Path:
-    return home() / "translations.sqlite"
+def open_translations() -> closing[DiskCache[str]]:
+    return closing(DiskCache(home() / TRANSLATIONS, "trips_1"))
 
 
 def forget_translations() -> None:
     """All of them, since they are kept by sentence and not by case."""
-    if translations_file().exists():
-        with (
-            closing(sqlite3.connect(translations_file(), timeout=60)) as cache,
-            suppress(sqlite3.DatabaseError),
-        ):
-            cache.executescript("PRAGMA secure_delete = ON; DELETE FROM trips_1; VACUUM")
+    if (home() / TRANSLATIONS).exists():
+        with open_translations() as cache:
+            cache.erase()

@@ -11,36 +11,37 @@ from filelock import FileLock, Timeout
 
 from core.assets import ASSETS
 from core.errors import MootcourtError
+from core.judgment.folder import baseline_of
 from core.summaries.baselines import BASELINES, ORACLE
 from mootcourt.services.home import home, writable_home
+from mootcourt.services.kinds import Artifact
 
 STARTERS = ASSETS / "models"
 
-_FOLDERS = {"model": "models", "data set": "datasets", "campaign": "campaigns", "report": "reports"}
 _SCRATCH = ".scratch-"
 
 
-def folder_for(kind: str, name: str) -> Path:
+def folder_for(kind: Artifact, name: str) -> Path:
     if not re.fullmatch(r"[A-Za-z0-9][\w.-]{0,63}", name, re.ASCII):
         raise MootcourtError(f"A {kind}'s name has up to 64 letters, digits, dots and dashes.")
-    if kind == "model" and (
-        name.lower().endswith("-linear")
+    if kind == Artifact.MODEL and (
+        name.lower().endswith(baseline_of(""))
         or name.lower() in (*BASELINES, ORACLE)
         or (STARTERS / name.lower()).exists()
     ):
         raise MootcourtError(f"The name “{name}” is kept for a starter model or a baseline.")
-    return writable_home() / _FOLDERS[kind] / name
+    return writable_home() / kind.value / name
 
 
-def names(kind: str) -> list[str]:
-    return sorted(found.name for found in home().glob(f"{_FOLDERS[kind]}/[!.]*/"))
+def names(kind: Artifact) -> list[str]:
+    return sorted(found.name for found in home().glob(f"{kind.value}/[!.]*/"))
 
 
-def find(kind: str, name: str) -> Path:
+def find(kind: Artifact, name: str) -> Path:
     if name not in (known := names(kind)):
         listed = ", ".join(known) or "none yet"
         raise MootcourtError(f"There is no {kind} “{name}” of yours; there are: {listed}.")
-    return home() / _FOLDERS[kind] / name
+    return home() / kind.value / name
 
 
 def remove(folder: Path) -> None:
@@ -82,7 +83,7 @@ def _removing(folder: Path) -> Iterator[None]:
         lock.unlink(missing_ok=True)
 
 
-def check_free(destination: Path, marker: str, kind: str, replace: bool) -> None:
+def check_free(destination: Path, marker: str, kind: Artifact, replace: bool) -> None:
     """`marker` is the file that every folder of this kind has."""
     if destination.exists() and not (destination / marker).is_file():
         raise MootcourtError(f"{destination} exists and is not a {kind}, so it is left alone.")

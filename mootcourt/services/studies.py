@@ -1,16 +1,17 @@
 """Making and managing studies. A study keeps its own copy of each example."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 from sqlalchemy import delete, func, insert, select
 from sqlalchemy.exc import IntegrityError
 from sqlalchemy.orm import Session
 
 from core.annotation.examples import Attack, Origin, Pool, known_example, pool_of
+from core.annotation.results import Overview
 from core.annotation.settings import StudySettings
 from core.attacks.settings import AttackSettings
 from core.errors import MootcourtError
+from core.judgment.folder import baseline_of
 from core.progress import Progress, within
 from core.text.document import Document
 from core.text.files import File
@@ -27,20 +28,6 @@ from mootcourt.services.wording import count
 TRIAL = "Trial"
 
 _FOR_EVERY_ANNOTATOR = 10**9
-
-
-@dataclass(frozen=True)
-class Overview:
-    id: int
-    name: str
-    settings: StudySettings
-    origin: Origin
-    is_open: bool
-    is_for_everyone: bool
-    members: list[str]
-    examples: int
-    ratings: int
-    """Of any kind of item, by anyone."""
 
 
 def pool_in(actor: Actor, files: Sequence[File]) -> Pool:
@@ -102,7 +89,7 @@ def create_trial(actor: Actor, progress: Progress) -> int:
     """From attacks on the fictional samples, for any one annotator."""
     require(actor, "researcher")
     results, settings = [], AttackSettings()
-    for name in (models.DEFAULT_MODEL, f"{models.DEFAULT_MODEL}-linear"):
+    for name in (models.DEFAULT_MODEL, baseline_of(models.DEFAULT_MODEL)):
         for title, text in sample_cases().items():
             step = within(f"Attacking “{title}”", progress)
             model = models.load(name, progress)

@@ -2,7 +2,6 @@
 
 import json
 from collections.abc import Iterator
-from dataclasses import dataclass
 from datetime import UTC, datetime
 from typing import Any
 
@@ -11,7 +10,7 @@ from sqlalchemy.orm import Session
 
 from core.annotation.answers import Answer
 from core.annotation.examples import Content, Example, Origin
-from core.annotation.results import Rating, Results
+from core.annotation.results import Findings, Rating, Results
 from core.annotation.settings import StudySettings
 from core.errors import MootcourtError
 from core.text.edits import apply_edits
@@ -31,12 +30,6 @@ from mootcourt.services.roles import Actor, require
 from mootcourt.services.spreadsheets import csv_bytes, xlsx_bytes
 
 EXPORTS = ("ratings.csv", "ratings.jsonl", "ratings.xlsx", "validated.jsonl")
-
-
-@dataclass(frozen=True)
-class Findings:
-    results: Results
-    annotators: dict[int, str]
 
 
 def findings(actor: Actor, study_id: int) -> Findings:

@@ -1,11 +1,9 @@
 """A study and its results as tables and sentences."""
 
 from core.annotation.examples import Origin, Pool
-from core.annotation.results import HASTY_SECONDS, Results
+from core.annotation.results import HASTY_SECONDS, Findings, Overview, Results
 from core.annotation.settings import StudySettings, ValidityRule
 from core.estimate import Estimate
-from mootcourt.services.studies import Overview
-from mootcourt.services.study_results import Findings
 from mootcourt.services.wording import count, duration, listed
 
 Rows = list[dict[str, str]]

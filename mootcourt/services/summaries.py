@@ -1,55 +1,15 @@
-"""Several summaries of one text, for comparing."""
+"""Summarizing one text by several summarizers."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 
 from core.progress import Progress
-from core.summaries.source import Numbers, Picks, Source
+from core.summaries.comparison import Comparison, Summary
+from core.summaries.source import Source
 from core.text.document import Document
 from mootcourt.services import summarizers
 from mootcourt.services.summarizers import Summarizer
-
-
-@dataclass(frozen=True)
-class Summary:
-    name: str
-    picks: Picks
-    scores: Numbers
-    """Of every sentence of the text."""
-    keywords: list[str]
-    marks: dict[str, float]
-    """Against a reference: ROUGE, and the unified reward with its parts."""
-
-
-@dataclass(frozen=True)
-class Comparison:
-    source: Source
-    summaries: list[Summary]
-    reference: Source | None
-    reference_keywords: list[str]
-
-    def choosers(self, sentence: int) -> list[int]:
-        return [place for place, found in enumerate(self.summaries) if sentence in found.picks]
-
-    def text_of(self, summary: Summary) -> str:
-        return "\n\n".join(self.source.only(summary.picks).lines) + "\n"
-
-    def fields(self, summary: Summary) -> dict[str, Any]:
-        sentences = [
-            {"start": start, "end": end, "text": self.source.text[start:end]}
-            | {"score": float(summary.scores[index])}
-            for index in summary.picks
-            for start, end in [self.source.spans[index]]
-        ]
-        found = {"model": summary.name, "sentences": sentences, "keywords": summary.keywords}
-        return found | summary.marks
-
-    def as_json(self) -> dict[str, Any]:
-        first, *others = map(self.fields, self.summaries)
-        return first | ({"compared": others} if others else {})
 
 
 def compare(

@@ -1,7 +1,7 @@
 """Finding and loading summarizers by name: trained models, baselines and the oracle."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -9,19 +9,16 @@ import numpy as np
 
 from core.errors import MootcourtError
 from core.judgment.cache import VectorCache
-from core.judgment.design import resolve_encoder
-from core.judgment.folder import loading
+from core.judgment.names import resolve_encoder
 from core.progress import Progress
 from core.summaries.baselines import BASELINES, ORACLE
 from core.summaries.card import SUMMARY_CARD, SummaryCard, read_summary_card
 from core.summaries.source import Numbers, Source
 from mootcourt.services import models
-from mootcourt.services.loading import building, load_once
 from trainers.summaries.settings import USUAL_SENTENCES, SummarySettings
 
 if TYPE_CHECKING:
     from core.summaries.encoder import FrozenEncoder, VectorStore
-    from core.summaries.network import SummaryNetwork
 
 STARTERS = ("summary-sl", "summary-rl")
 UNTRAINED = (*BASELINES, ORACLE)
@@ -72,7 +69,9 @@ def load(name: str, progress: Progress, store: "VectorStore" = _in_memory) -> Su
     if name == ORACLE:
         return Summarizer(name, _oracle)
     folder = find_folder(name)
-    network = _network(folder, progress, store)
+    from core.summaries.loading import load_network  # Imports PyTorch.
+
+    network = load_network(folder, store, progress)
 
     def scores(source: Source, _: Source | None, __: int, progress: Progress) -> Numbers:
         logits = network(source, network.chunks(source.normal_lines), progress)[0]
@@ -83,8 +82,11 @@ def load(name: str, progress: Progress, store: "VectorStore" = _in_memory) -> Su
 
 def meaning_encoder(progress: Progress) -> "FrozenEncoder":
     """The one behind keywords and the reward's parts."""
-    source = resolve_encoder(SummarySettings().reward_encoder)
-    return _frozen(source, None, False, progress, _in_memory)
+    from core.judgment.hub import pretrained_folder
+    from core.summaries.loading import load_frozen
+
+    folder = pretrained_folder(resolve_encoder(SummarySettings().reward_encoder), None, progress)
+    return load_frozen(folder, False, _in_memory, progress)
 
 
 def _oracle(source: Source, reference: Source | None, count: int, progress: Progress) -> Numbers:
@@ -95,45 +97,3 @@ def _oracle(source: Source, reference: Source | None, count: int, progress: Prog
     scores = np.full(len(source), -np.inf)
     scores[ExtractRouge(source.lines, reference.lines).oracle(count, progress)] = 1
     return scores
-
-
-def _frozen(
-    source: str, revision: str | None, in_passages: bool, progress: Progress, store: "VectorStore"
-) -> "FrozenEncoder":
-    from core.judgment.hub import pretrained_folder
-
-    folder = pretrained_folder(source, revision, progress)
-
-    def build(progress: Progress) -> "FrozenEncoder":
-        from core.judgment.hardware import choose_device
-        from core.summaries.encoder import FrozenEncoder, SentenceEncoder
-
-        encoder = SentenceEncoder(folder, in_passages).requires_grad_(False).to(choose_device())
-        return FrozenEncoder(encoder, _in_memory)
-
-    return replace(load_once(("sentences", folder, in_passages), build, progress), store=store)
-
-
-def _network(folder: Path, progress: Progress, store: "VectorStore") -> "SummaryNetwork":
-    card = read_summary_card(folder)
-    design, in_passages = card.design, card.design.reads == "passages"
-
-    def build(progress: Progress, frozen: "FrozenEncoder | None" = None) -> "SummaryNetwork":
-        from core.judgment.hardware import choose_device
-        from core.judgment.hub import pretrained_folder
-        from core.summaries.encoder import SentenceEncoder
-        from core.summaries.network import SummaryNetwork
-
-        encoder = frozen or SentenceEncoder(
-            pretrained_folder(design.encoder, card.encoder_revision, progress), in_passages
-        )
-        network = SummaryNetwork(design, encoder)
-        with loading(folder) as weights:
-            network.freeze_with(weights)
-        return network.to(choose_device())
-
-    if design.tuning == "frozen":  # The selector alone loads in milliseconds.
-        frozen = _frozen(design.encoder, card.encoder_revision, in_passages, progress, store)
-        with building:
-            return build(progress, frozen)
-    return load_once((folder, (folder / SUMMARY_CARD).stat().st_mtime_ns), build, progress)

@@ -10,7 +10,7 @@ from core.datasets.cases import Case
 from core.errors import MootcourtError
 from core.judgment.cache import VectorCache
 from core.judgment.folder import fingerprint, read_seen
-from core.progress import Progress
+from core.progress import Progress, pinned
 from core.summaries.card import SummaryScore
 from core.summaries.rouge import rouge
 from core.summaries.scores import Marks
@@ -36,13 +36,10 @@ def mark(
     found = [Marks(system.name) for system in systems]
     trained_on = [read_seen(system.folder) if system.folder else set() for system in systems]
     for done, pair in enumerate(pairs):
-
-        def overall(*_: object, done: int = done) -> None:
-            progress("Scoring summaries", done, len(pairs))
-
+        overall = pinned(progress, "Scoring summaries", done, len(pairs))
         source, reference, digest = pair.source, pair.reference, fingerprint(pair.case.text)
         for system, marks, seen in zip(systems, found, trained_on, strict=True):
-            overall()
+            overall("", 0, 1)
             summary = source.only(
                 source.best(system.scores(source, reference, count, overall), count)
             )

@@ -12,6 +12,7 @@ from core.summaries.card import SUMMARY_CARD, SummaryCard, read_summary_card
 from core.summaries.design import SummaryDesign
 from mootcourt.services import summarizers
 from mootcourt.services.home import writable_home
+from mootcourt.services.kinds import Artifact
 from mootcourt.services.runs import digest, resumable
 from mootcourt.services.shelves import check_free
 from mootcourt.services.summary_evaluation import beside_baselines
@@ -59,7 +60,7 @@ def train(
 
     pairs, settings, start, notes = plan.pairs, plan.settings, plan.start_from, plan.notes
     check(plan.design, settings, bool(start))
-    check_free(destination, SUMMARY_CARD, "model", overwrite)
+    check_free(destination, SUMMARY_CARD, Artifact.MODEL, overwrite)
     design = read_summary_card(start).design if start else plan.design.resolved()
     if settings.max_cases:
         limit = f"It used at most {settings.max_cases:,} documents of each split."

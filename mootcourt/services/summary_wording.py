@@ -3,8 +3,9 @@
 from collections.abc import Iterator, Sequence
 
 from core.summaries.card import SummaryCard, SummaryScore
+from core.summaries.comparison import Comparison
+from core.summaries.design import PAPER_WEIGHTS
 from core.summaries.report import SummaryReport
-from mootcourt.services.summaries import Comparison
 from mootcourt.services.wording import count, duration, encoder_name
 
 Rows = list[dict[str, str]]
@@ -19,7 +20,7 @@ OUT_OF_CONTEXT = (
 )
 REWARD_KEY = (
     "Keywords and Meaning compare embeddings instead. The unified reward, which RL is trained on, "
-    "is 0.3 × mean ROUGE + 0.4 × Keywords + 0.3 × Meaning."
+    "is {} × mean ROUGE + {} × Keywords + {} × Meaning.".format(*PAPER_WEIGHTS)
 )
 DESCRIPTIONS = {
     "lead": "The first sentences.",

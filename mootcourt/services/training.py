@@ -27,6 +27,8 @@ from core.text.outcome import are_outcomes
 from mootcourt.services import hardening, models
 from mootcourt.services.datasets import Data
 from mootcourt.services.evaluation import evaluate
+from mootcourt.services.examples import Ready, read_examples
+from mootcourt.services.kinds import Artifact
 from mootcourt.services.runs import digest, resumable
 from mootcourt.services.shelves import check_free
 from mootcourt.services.wording import count, listed
@@ -53,8 +55,8 @@ def check(
 ) -> None:
     if start and design.model_fields_set:
         raise MootcourtError("A model that is trained on keeps its design: do not give one.")
-    is_linear = (read_card(start).design if start else design).architecture == "linear"
-    if is_linear and (settings.method != "natural" or start or has_examples):
+    can_be_hardened = (read_card(start).design if start else design).has_encoder
+    if not can_be_hardened and (settings.method != "natural" or start or has_examples):
         raise MootcourtError("A linear model is trained naturally, and from the start.")
     if has_examples and settings.method != "algorithm-2":
         raise MootcourtError("A file of adversarial examples needs the method algorithm-2.")
@@ -64,7 +66,7 @@ def check(
 
 def train(plan: Plan, destination: Path, overwrite: bool, progress: Progress) -> Card:
     """Train, or go on with an unfinished training of the same data and settings."""
-    check_free(destination, CARD, "model", overwrite)
+    check_free(destination, CARD, Artifact.MODEL, overwrite)
     every, plan = plan.source, _settled(plan)
     source, start = plan.source, plan.start_from
     data = prepare(source.cases, source.notes, source.labels, plan.settings.seed)
@@ -72,7 +74,7 @@ def train(plan: Plan, destination: Path, overwrite: bool, progress: Progress) ->
         raise MootcourtError(f"The model {start.name} has other labels than these cases.")
     ready = []
     if plan.examples:
-        ready = hardening.read_examples(plan.examples, every, data.labels, data.carved)
+        ready = read_examples(plan.examples, every, data.labels, data.carved)
     data = _audited(data, source, plan.settings, progress)
     identity = digest(
         data.sha256, plan.design, plan.settings, start and weights_digest(start), ready
@@ -138,10 +140,10 @@ def _settled(plan: Plan) -> Plan:
 
 
 def _fit(
-    plan: Plan, data: TrainingData, ready: hardening.Ready, folder: Path, progress: Progress
+    plan: Plan, data: TrainingData, ready: Ready, folder: Path, progress: Progress
 ) -> list[Path]:
     """Write the model and its baseline, and return their folders."""
-    if plan.design.architecture == "linear":
+    if not plan.design.has_encoder:
         write_linear(folder, train_linear(data, progress))
         return [folder]
     from trainers.neural import NeuralTraining  # Imports PyTorch.

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from core.attacks.levels import Level
+from core.estimate import Estimate
 from core.judgment.card import Card, Evaluation
 from core.judgment.design import Design
 from core.judgment.outcome import Outcome
@@ -80,7 +81,7 @@ def encoder_name(encoder: str) -> str:
 
 
 def design_name(design: Design) -> str:
-    if design.architecture == "linear":
+    if not design.has_encoder:
         return "TF-IDF baseline"
     encoder = encoder_name(design.resolved().encoder)
     return (
@@ -92,7 +93,7 @@ def design_name(design: Design) -> str:
 
 def describe_design(card: Card) -> str:
     design, encoder = card.design, encoder_name(card.design.encoder)
-    if design.architecture == "linear":
+    if not design.has_encoder:
         return "A simple baseline that weighs the words and word pairs of the whole case (TF-IDF)."
     if design.architecture == "flat":
         return (
@@ -116,7 +117,7 @@ def score_rows(evaluations: Sequence[Evaluation]) -> list[dict[str, str]]:
         low, high = found.accuracy_interval
         row = {
             "Cases": f"{found.subset} ({found.cases:,})",
-            "Accuracy": f"{found.accuracy:.3f} ({low:.2f} to {high:.2f})",
+            "Accuracy": Estimate(value=found.accuracy, low=low, high=high).shown(digits=3),
             "Macro-F1": f"{found.macro_f1:.3f}",
         }
         for name, other in [("TF-IDF baseline", found.linear), ("Commonest label", found.majority)]:

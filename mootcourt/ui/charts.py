@@ -9,12 +9,12 @@ import streamlit as st
 from plotly.subplots import make_subplots
 
 from core.attacks.result import AttackResult
+from core.curves import Metrics
 from core.explain.importance import Importance
-from core.progress import Figures
+from core.summaries.comparison import Comparison
 from mootcourt.services.attack_wording import describe_swap
 from mootcourt.services.data_wording import ends_of
 from mootcourt.services.markup import SERIES
-from mootcourt.services.summaries import Comparison
 
 _FOR, _AGAINST, _NEUTRAL = "#e68c00", "#288cdc", "#8a8a8a"
 _TOP_WORDS = 15
@@ -133,7 +133,7 @@ def sentence_scores(found: Comparison) -> None:
     show(figure.update_xaxes(title="sentence"), 340, legend=True)
 
 
-def training_curves(points: dict[int, Figures], key: str) -> None:
+def training_curves(points: dict[int, Metrics], key: str) -> None:
     """A small chart for each figure, by step."""
     names = list(dict.fromkeys(name for figures in points.values() for name in figures))
     columns = min(len(names), _CURVES_ACROSS)

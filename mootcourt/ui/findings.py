@@ -3,13 +3,12 @@
 import streamlit as st
 
 from core.annotation.answers import MEANINGS
-from core.annotation.results import Results
+from core.annotation.results import Findings, Results
 from core.text.document import Document
 from mootcourt.services import markup, refusals, studies, study_results, study_wording
 from mootcourt.services.attack_wording import describe_swap
 from mootcourt.services.markup import parts
 from mootcourt.services.roles import Actor
-from mootcourt.services.study_results import Findings
 from mootcourt.services.wording import count
 from mootcourt.ui import access
 

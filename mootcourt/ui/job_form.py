@@ -13,7 +13,7 @@ from core.robustness.settings import ReportSettings
 from core.summaries.design import SummaryDesign
 from core.text.files import File
 from mootcourt.jobs import control, kinds
-from mootcourt.services import attacks, datasets, models, summarizers
+from mootcourt.services import attacks, catalogue, datasets, models, summarizers
 from mootcourt.services.glossary import GLOSSARY
 from mootcourt.services.roles import Actor
 from mootcourt.services.wording import duration
@@ -89,7 +89,7 @@ def _rest(
 def _classifier(actor: Actor) -> Filled:
     data, name = _basics(actor, "labels", "model")
     given = {"preset": _preset(TrainingSettings)} | forms.inputs(TrainingSettings, "c", ["method"])
-    neural = [model for model in models.model_folders() if not model.endswith("-linear")]
+    neural = catalogue.with_encoders()
     start = st.selectbox(
         "Go on from a model", neural, None, key="start", placeholder="None: a new one", width=400
     )

@@ -27,7 +27,9 @@ def launch(actor: Actor, work: Work, files: Sequence[File] = ()) -> None:
 
 
 def launch_quick_try(actor: Actor) -> None:
-    taken = {name for kind in ("data set", "model", "campaign") for name in shelves.names(kind)}
+    taken = {
+        name for kind in (QuickTry.makes, *QuickTry.also_makes) for name in shelves.names(kind)
+    }
     names = ("quick-try" + f"-{number}" * (number > 1) for number in count(1))
     work = QuickTry(name=next(name for name in names if name not in taken))
     st.session_state.shown_job = control.launch(actor, work)

@@ -2,9 +2,9 @@
 
 import streamlit as st
 
+from core.annotation.results import Overview
 from mootcourt.services import members
 from mootcourt.services.roles import Actor
-from mootcourt.services.studies import Overview
 from mootcourt.ui import access
 
 _LABEL, _EVERYONE = "Its annotators", "Every account, now and later, may see and rate its cases"

@@ -2,6 +2,7 @@
 
 import streamlit as st
 
+from core.judgment.folder import baseline_of
 from mootcourt.services import models
 from mootcourt.services.glossary import GLOSSARY
 
@@ -21,7 +22,7 @@ def model_input() -> str:
 def models_input() -> list[str]:
     """Starts with the default model beside its baseline."""
     names = list(models.model_folders())
-    pair = [name for name in names if name.removesuffix("-linear") == models.DEFAULT_MODEL]
+    pair = [models.DEFAULT_MODEL, baseline_of(models.DEFAULT_MODEL)]
     return st.multiselect(
         "Models to compare",
         names,

@@ -7,6 +7,7 @@ import streamlit as st
 from mootcourt.jobs import removal
 from mootcourt.jobs.kinds import ImportModel
 from mootcourt.services import campaign_shelf, campaign_wording, catalogue, model_transfer, shelves
+from mootcourt.services.kinds import Artifact
 from mootcourt.services.markup import parts
 from mootcourt.services.roles import Actor
 from mootcourt.ui import access
@@ -15,7 +16,7 @@ from mootcourt.ui.jobs import launch
 from mootcourt.ui.literal import literal
 
 
-def offer_deletion(actor: Actor, kind: str, name: str) -> None:
+def offer_deletion(actor: Actor, kind: Artifact, name: str) -> None:
     if not actor.has("admin"):
         return
     with (box := st.popover("Delete", key=f"deleting {kind} {name}", on_change="rerun")):
@@ -36,8 +37,8 @@ def show_models() -> None:
         name = st.selectbox("Model", names, key="shelved model", width=300)
         packed = partial(model_transfer.export_model, actor, name)
         offer_file(f"{name}.zip", packed, "Export")
-        if name in shelves.names("model"):
-            offer_deletion(actor, "model", name)
+        if name in shelves.names(Artifact.MODEL):
+            offer_deletion(actor, Artifact.MODEL, name)
     st.caption(literal(catalogue.describe(name)))
     if actor.has("admin"):
         with st.expander("Import a model"):
@@ -53,13 +54,13 @@ def show_models() -> None:
 
 def show_campaigns() -> None:
     actor = access.require("researcher")
-    if names := shelves.names("campaign"):
+    if names := shelves.names(Artifact.CAMPAIGN):
         with st.container(horizontal=True, vertical_alignment="bottom"):
             name = st.selectbox("Campaign", names, key="campaign", width=300)
             is_finished = name in campaign_shelf.names(actor)
             for file in campaign_shelf.FILES if is_finished else ():
                 offer_file(file, partial(_content, actor, name, file))
-            offer_deletion(actor, "campaign", name)
+            offer_deletion(actor, Artifact.CAMPAIGN, name)
         if is_finished:
             summary = campaign_shelf.summary(actor, name)
             st.markdown(literal(f"{summary.settings.recipe} against {summary.model}."))
@@ -73,11 +74,11 @@ def show_campaigns() -> None:
             st.caption("It has not finished.")
     else:
         st.info("There is no campaign yet. Launch one under New job.")
-    if names := shelves.names("report"):
+    if names := shelves.names(Artifact.REPORT):
         with st.container(horizontal=True, vertical_alignment="bottom"):
             label = "Reports, which the Robustness and Summaries pages show"
             offer_deletion(
-                actor, "report", st.selectbox(label, names, key="shelved report", width=420)
+                actor, Artifact.REPORT, st.selectbox(label, names, key="shelved report", width=420)
             )
 
 

@@ -6,10 +6,10 @@ from functools import partial
 import streamlit as st
 
 from core.errors import MootcourtError
+from core.summaries.comparison import Comparison
 from core.text.readers import DOCUMENT_SUFFIXES, read_document
 from mootcourt.services import markup, summarizers, summary_wording
 from mootcourt.services.markup import parts
-from mootcourt.services.summaries import Comparison
 from mootcourt.services.wording import count
 from mootcourt.ui import charts
 from mootcourt.ui.files import offer_file, uploaded

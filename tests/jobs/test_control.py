@@ -14,6 +14,7 @@ from mootcourt.jobs.kinds import TrainClassifier, work_from
 from mootcourt.jobs.machine import Machine, taking_gpus
 from mootcourt.services import models, uploads
 from mootcourt.services.database import writing
+from mootcourt.services.kinds import Artifact
 from mootcourt.services.roles import COMMAND_LINE, NotAllowed
 from tests.stores import person
 from trainers.settings import TrainingSettings
@@ -74,7 +75,7 @@ def test_researchers_control_only_their_own_jobs(database, stocked):
     with pytest.raises(NotAllowed):
         control.cancel(bo, number)
     with pytest.raises(MootcourtError, match=f"Job {number} uses toy"):
-        removal.remove(COMMAND_LINE, "data set", "toy")
+        removal.remove(COMMAND_LINE, Artifact.DATA_SET, "toy")
     control.cancel(ana, number)
     with writing() as session:
         assert jobs.claim(session, number, "late") is None
@@ -103,7 +104,7 @@ def test_a_full_disk_is_said_plainly_and_lists_no_model(stocked, monkeypatch):
     assert "new" not in models.model_folders()
     child.run(LINEAR.as_json(), news.append)
     assert "The model new was trained on it" in next(
-        removal.consequences(COMMAND_LINE, "data set", "toy")
+        removal.consequences(COMMAND_LINE, Artifact.DATA_SET, "toy")
     )
 
 

@@ -3,12 +3,10 @@
 import errno
 import os
 import shutil
-import sqlite3
 import stat
 import subprocess
 import sys
 import zipfile
-from contextlib import closing
 from pathlib import Path
 
 import pytest
@@ -24,6 +22,7 @@ from db import jobs
 from mootcourt.jobs import control, removal
 from mootcourt.jobs.kinds import RunCampaign, TrainClassifier
 from mootcourt.services import backups, database, models, runs
+from mootcourt.services.kinds import Artifact
 from mootcourt.services.roles import COMMAND_LINE
 from tests import tiny
 
@@ -65,13 +64,13 @@ def test_a_backup_that_fails_or_overlaps_leaves_no_file(stocked, tmp_path):
 
     def overlap(stage, done, total):
         if stage == "Copying files":
-            backups.back_up(COMMAND_LINE, folder / "a.zip", ignore_progress)
+            backups.back_up(folder / "a.zip", ignore_progress)
 
     with pytest.raises(MootcourtError, match="Another backup"):
-        backups.back_up(COMMAND_LINE, folder / "a.zip", overlap)
+        backups.back_up(folder / "a.zip", overlap)
     assert list(folder.iterdir()) == []
     (folder / ".a.zip.killed.partial").touch()
-    backups.back_up(COMMAND_LINE, folder / "a.zip", ignore_progress)
+    backups.back_up(folder / "a.zip", ignore_progress)
     assert list(folder.iterdir()) == [folder / "a.zip"]
 
 
@@ -145,16 +144,14 @@ def test_deleting_takes_the_texts_of_unfinished_training_along(stocked):
             (work := TrainClassifier(name=name, data="toy", design=design, settings=settings)).run(
                 stop
             )
-        with closing(sqlite3.connect(runs.translations_file())) as cache:
-            cache.executescript(
-                "CREATE TABLE IF NOT EXISTS trips_1 (text); INSERT INTO trips_1 VALUES ('a secret')"
-            )
+        with runs.open_translations() as cache:
+            cache.add([(b"key", "a secret")])
         return work
 
     def is_clean():
         return (
             not list(stocked.glob("training/*/"))
-            and b"a secret" not in runs.translations_file().read_bytes()
+            and b"a secret" not in (stocked / runs.TRANSLATIONS).read_bytes()
         )
 
     control.cancel(COMMAND_LINE, number := control.launch(COMMAND_LINE, begin("a")))
@@ -165,7 +162,7 @@ def test_deleting_takes_the_texts_of_unfinished_training_along(stocked):
     with FileLock(next(stocked.glob("training/*/")).with_suffix(".lock")):
         runs.discard(lambda purpose: True)
     assert list(stocked.glob("training/*/"))
-    removal.remove(COMMAND_LINE, "data set", "toy")
+    removal.remove(COMMAND_LINE, Artifact.DATA_SET, "toy")
     assert is_clean()
 
 
@@ -177,7 +174,7 @@ def test_a_stopped_job_never_goes_back_to_anothers_campaign(stocked, has_begun):
         CAMPAIGN.run(ignore_progress)
         with database.writing() as session:
             jobs.change(session, attempt=1)
-        removal.remove(COMMAND_LINE, "campaign", "c")
+        removal.remove(COMMAND_LINE, Artifact.CAMPAIGN, "c")
     CAMPAIGN.run(ignore_progress)
     with pytest.raises(MootcourtError, match="cannot be resumed"):
         control.resume(COMMAND_LINE, number)

@@ -13,6 +13,7 @@ import pytest
 from core.progress import ignore_progress
 from core.text.edits import Edit, apply_edits
 from mootcourt.services import datasets, models, predictions, shelves
+from mootcourt.services.kinds import Artifact
 from mootcourt.services.roles import COMMAND_LINE
 from tests import documents, tiny
 
@@ -62,7 +63,7 @@ def test_documents_and_a_sheet_become_a_data_set(run, files, packed):
 
     cases = {
         case.other_columns["Judge"]: case
-        for case in datasets.read(shelves.folder_for("data set", "own")).cases
+        for case in datasets.read(shelves.folder_for(Artifact.DATA_SET, "own")).cases
     }
     assert {judge: case.label for judge, case in cases.items()} == {
         "=Ash": "Allowed", "Elm": "Allowed", "Oak": "Mixed",
@@ -99,8 +100,8 @@ def test_documents_and_a_sheet_become_a_data_set(run, files, packed):
 def test_a_failed_import_leaves_nothing(run, files, options, cause):
     found = run("data", "import", "failed", files[0], "--sheet", files[1], *options)
     assert (found.code, cause in found.err) == (1, True)
-    assert list(shelves.folder_for("data set", "failed").parent.glob(".*")) == []
-    assert "failed" not in shelves.names("data set")
+    assert list(shelves.folder_for(Artifact.DATA_SET, "failed").parent.glob(".*")) == []
+    assert "failed" not in shelves.names(Artifact.DATA_SET)
 
 
 def test_a_name_cannot_leave_the_home_folder(run, table):
@@ -118,7 +119,7 @@ def test_a_rule_goes_from_the_data_set_to_the_card_and_to_predictions(run, tmp_p
     columns = ["--text-column", "facts", "--label-column", "result"]
     grouping = ["--split-by", "group", "--split-column", "court"]
     assert run("data", "import", "ruled", tmp_path / "cases.csv", *columns, *grouping).code == 0
-    cases = datasets.read(shelves.folder_for("data set", "ruled")).cases
+    cases = datasets.read(shelves.folder_for(Artifact.DATA_SET, "ruled")).cases
     assert len({(case.other_columns["Court"], case.split) for case in cases}) == 10
     assert "the claim succeeds" in run("data", "audit", "ruled").out
 
@@ -270,11 +271,11 @@ def source(monkeypatch):
 def test_fetch(run, source):
     for path, cause in {"/gone.tar.gz": "HTTP 404", "/cut/scotus.tar.gz": "broke off"}.items():
         assert cause in run("data", "fetch", "scotus", "--url", source + path).err
-    assert "scotus" not in shelves.names("data set")
+    assert "scotus" not in shelves.names(Artifact.DATA_SET)
     fetched = run("data", "fetch", "scotus", "--url", f"{source}/scotus.tar.gz")
     assert "Terms: " in fetched.out
     assert datasets.describe(COMMAND_LINE, "scotus").counts == {"train": 0, "dev": 0, "test": 1}
-    assert sorted(f.name for f in shelves.folder_for("data set", "scotus").iterdir()) == [
+    assert sorted(f.name for f in shelves.folder_for(Artifact.DATA_SET, "scotus").iterdir()) == [
         "cases.jsonl",
         "dataset.json",
     ]
@@ -286,6 +287,6 @@ def test_a_gated_corpus_says_how_to_get_access(run, source, monkeypatch):
     assert "ask for access at" in run("data", "fetch", "ildc").err
     monkeypatch.setenv("HF_TOKEN", "granted")
     assert run("data", "fetch", "ildc").code == 0
-    assert [case.text for case in datasets.read(shelves.folder_for("data set", "ildc")).cases] == [
-        "Leave granted."
-    ]
+    assert [
+        case.text for case in datasets.read(shelves.folder_for(Artifact.DATA_SET, "ildc")).cases
+    ] == ["Leave granted."]

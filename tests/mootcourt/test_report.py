@@ -6,6 +6,7 @@ import pytest
 from core.attacks import recipes
 from core.robustness.report import Report
 from mootcourt.services import attacks, shelves, training
+from mootcourt.services.kinds import Artifact
 from tests import tiny
 
 
@@ -20,7 +21,7 @@ def test_a_grid_gives_the_five_tables_and_resumes(run, table, bert, monkeypatch)
     first = run(*command)
     assert first.code == 0
     assert "Table 3. Back-translation, under attack: not run." in first.out
-    folder = shelves.folder_for("report", "grid")
+    folder = shelves.folder_for(Artifact.REPORT, "grid")
     natural, hardened, linear, majority = Report.read(folder / "report.json", "report").lines[:4]
     assert (natural.clean.cases, natural.fresh.cases, natural.replayed) == (20, 6, None)
     assert (hardened.replayed.cases, hardened.black_box.attacks, len(hardened.curve)) == (6, 1, 2)

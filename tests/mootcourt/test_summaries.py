@@ -5,6 +5,7 @@ import pytest
 from core.datasets.table import as_row
 from core.summaries.report import SummaryReport
 from mootcourt.services import shelves, summary_training
+from mootcourt.services.kinds import Artifact
 from tests import tiny
 
 
@@ -66,12 +67,15 @@ def test_the_report_has_the_three_tables_and_resumes(run, pairs, bert, monkeypat
     ]  # fmt: skip
     first = run(*command)
     lines = SummaryReport.read(
-        shelves.folder_for("report", "three") / "summaries.json", "report"
+        shelves.folder_for(Artifact.REPORT, "three") / "summaries.json", "report"
     ).lines
     assert [sum(table in line.tables for line in lines) for table in (1, 2, 3)] == [8, 7, 6]
     scores = {line.score.system: line.score for line in lines}
     after, before = scores["LSTM + PPO"], scores["LSTM"]
     assert after.gain.value == pytest.approx(after.mean_rouge.value - before.mean_rouge.value)
-    assert r"Without R\_kw" in (shelves.folder_for("report", "three") / "tables.tex").read_text()
+    assert (
+        r"Without R\_kw"
+        in (shelves.folder_for(Artifact.REPORT, "three") / "tables.tex").read_text()
+    )
     monkeypatch.delattr(summary_training, "train")
     assert run(*command).out == first.out

@@ -12,8 +12,9 @@ from core.annotation.settings import StudySettings, ValidityRule
 from core.datasets.cases import Case, DataNotes
 from core.errors import MootcourtError
 from core.text.files import File
-from mootcourt.services import annotation, hardening, refusals, studies, study_results
+from mootcourt.services import annotation, refusals, studies, study_results
 from mootcourt.services.datasets import Data
+from mootcourt.services.examples import read_examples
 from mootcourt.services.roles import COMMAND_LINE, NotAllowed
 from tests.core.attacks.offers import versions_of
 from tests.stores import TEXT, attack, person, results_file
@@ -203,11 +204,9 @@ def test_valid_examples_can_be_trained_on_and_rejected_swaps_guarded(command, tm
     assert "1 / 2 / 2" in command("study", "results", "s").out
     command("study", "export", "s", file := tmp_path / "valid.jsonl", "--validated")
     data, labels = Data([], DataNotes(name="")), ("grave", "calm")
-    assert hardening.read_examples(file, data, labels) == [(attack(0)[1].adversarial_text, 1)]
+    assert read_examples(file, data, labels) == [(attack(0)[1].adversarial_text, 1)]
     with pytest.raises(MootcourtError, match="development or test"):
-        hardening.read_examples(
-            file, Data([Case("t", TEXT.format("a"), split="test")], data.notes), labels
-        )
+        read_examples(file, Data([Case("t", TEXT.format("a"), split="test")], data.notes), labels)
 
     text = "He purchased a plot prior to the trial."
     before = versions_of(text)

@@ -18,6 +18,7 @@ from core.summaries.rival_rewards import BertScore
 from core.summaries.source import Source
 from core.text.document import Document
 from mootcourt.services import shelves, summarizers
+from mootcourt.services.kinds import Artifact
 from tests import tiny
 from trainers import loop
 from trainers.summaries.data import divide
@@ -94,7 +95,7 @@ def test_the_rival_rewards_train(reward, summarizer, bert, tmp_path):
     tiny.save_beside(bert, BertForMaskedLM, BertConfig.from_pretrained(bert), tmp_path)
     few = {"epochs": 1, "max_cases": 4, "samples": 3, "language_model": str(tmp_path)}
     card = tiny.train_summarizer("rival", start_from=summarizer, method="ppo", reward=reward, **few)
-    assert -1 <= card.training.figures["reward"][0] <= 1
+    assert {"reward", "policy loss", "value loss"} <= card.training.figures.keys()
     assert "R_kw" not in card.training.figures
 
 
@@ -116,7 +117,12 @@ def test_a_resumed_run_ends_the_same_and_nothing_is_encoded_twice(summarizer, mo
     tiny.train_summarizer("resumed-rl", progress=stop_once, **settings)
     assert steps == sorted(set(steps))
     assert (
-        len({weights_digest(shelves.folder_for("model", n)) for n in ("resumed-rl", "whole-rl")})
+        len(
+            {
+                weights_digest(shelves.folder_for(Artifact.MODEL, n))
+                for n in ("resumed-rl", "whole-rl")
+            }
+        )
         == 1
     )
 

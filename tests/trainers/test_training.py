@@ -5,6 +5,7 @@ import pytest
 from core.errors import MootcourtError
 from core.progress import Stopped
 from mootcourt.services import models, shelves
+from mootcourt.services.kinds import Artifact
 from tests import tiny
 from trainers import classification, loop
 
@@ -13,7 +14,7 @@ def test_each_architecture_learns_and_stands_beside_its_baselines(model):
     overall, *subsets = model.card.test_scores
     assert overall.accuracy >= 0.9
     assert (overall.cases, overall.majority.accuracy) == (20, 0.5)
-    assert (overall.linear is None) == (model.card.design.architecture == "linear")
+    assert (overall.linear is None) == (not model.card.design.has_encoder)
     assert [subset.subset for subset in subsets] == ["a", "b"]
 
 
@@ -76,7 +77,7 @@ def test_a_bad_case_is_named(bert, change, cause):
 def test_nothing_is_overwritten_unasked(bert, hierarchical):
     with pytest.raises(MootcourtError, match="--replace"):
         tiny.train("tiny", tiny.design(bert))
-    (shelves.folder_for("model", "notes")).mkdir()
+    (shelves.folder_for(Artifact.MODEL, "notes")).mkdir()
     with pytest.raises(MootcourtError, match="not a model"):
         tiny.train("notes", tiny.design(bert), replace=True)
 
@@ -84,7 +85,7 @@ def test_nothing_is_overwritten_unasked(bert, hierarchical):
 @pytest.mark.parametrize("name", ["../up", "a/b", ".hidden", "", "echr", "mine-linear"])
 def test_unsafe_or_reserved_names_are_refused(name):
     with pytest.raises(MootcourtError, match="name"):
-        shelves.folder_for("model", name)
+        shelves.folder_for(Artifact.MODEL, name)
 
 
 def test_a_chunk_longer_than_the_encoder_is_refused(roberta):

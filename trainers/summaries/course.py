@@ -1,15 +1,15 @@
 """What the methods of training a summarizer share: the documents, and the score on dev."""
 
-from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 import torch
 from torch import Tensor
 
+from core.curves import Metrics
 from core.judgment.tunable import Tunable
-from core.progress import Figures, Progress
+from core.progress import Progress
 from core.summaries.encoder import FrozenEncoder
 from core.summaries.network import SummaryNetwork
 from core.summaries.rewards import Reward
@@ -31,7 +31,6 @@ class SummaryRun:
 class SummaryCourse(Course):
     dev_measure = "mean ROUGE on dev"
     uses_dropout = False
-    passes = 1
 
     def __init__(self, run: SummaryRun) -> None:
         """Called while the policy is still the model that training starts from."""
@@ -52,29 +51,30 @@ class SummaryCourse(Course):
         """Work out whatever stays the same, and say whether there is anything to learn from it."""
         raise NotImplementedError
 
-    def loss(self, index: int, turn: int) -> tuple[Tensor, Figures]:
-        """For a document, in one of the `passes` over a step's documents."""
+    def loss(self, index: int) -> tuple[Tensor, Metrics]:
+        """For one document."""
         raise NotImplementedError
 
     def forward(self, pair: Pair) -> tuple[Tensor, Tensor]:
         found: tuple[Tensor, Tensor] = self.run.policy(pair.source, self._chunks[id(pair)])
         return found
 
-    def learn(self, chosen: Sequence[int], step: int, update: Callable[[], None]) -> Figures:
+    def learn(self, chosen: Sequence[int], step: int, update: Callable[[], None]) -> Metrics:
         torch.manual_seed(hash((self.run.settings.seed, step)) % 2**63)
         self.network.eval()
         self.run.policy.selector.train(self.uses_dropout)
         if lstm := self.run.policy.selector.lstm:
             lstm.train()  # It has no dropout, and cuDNN gives gradients only in this mode.
-        logged = defaultdict(list)
-        for turn in range(self.passes):
-            for index in chosen:
-                loss, figures = self.loss(index, turn)
-                (loss / len(chosen)).backward()
-                for name, value in ({"loss": loss.item()} | figures).items():
-                    logged[name].append(value)
-            update()
-        return {name: float(np.mean(values)) for name, values in logged.items()}
+        logged = list(self.optimise(chosen, update))
+        return {name: float(np.mean([own[name] for own in logged])) for name in logged[0]}
+
+    def optimise(self, chosen: Sequence[int], update: Callable[[], None]) -> Iterator[Metrics]:
+        """One update from these documents. It yields the metrics of each."""
+        for index in chosen:
+            loss, metrics = self.loss(index)
+            (loss / len(chosen)).backward()
+            yield {"loss": loss.item()} | metrics
+        update()
 
     @torch.no_grad()
     def examine(self) -> tuple[float, Tensor]:

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 import torch
 from torch import Tensor
 
-from core.progress import Figures
+from core.curves import Metrics
 from core.summaries.rewards import Reward
 from trainers.summaries.course import SummaryCourse, SummaryRun
 from trainers.summaries.data import Pair
@@ -40,7 +40,7 @@ class Episodes:
     draws: Tensor
     log_pi: Tensor
     rewards: Tensor
-    figures: Figures
+    figures: Metrics
 
 
 class Reinforced(SummaryCourse):

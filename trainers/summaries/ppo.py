@@ -1,16 +1,20 @@
-"""Proximal policy optimisation (Schulman et al. 2017), with a value baseline and GAE."""
+"""Proximal policy optimisation (Schulman et al. 2017), with a value baseline and GAE.
 
-from dataclasses import dataclass
+A step samples summaries of each document, estimates each draw's advantage, and then updates the
+policy and the critic several times on those same summaries. episodes.py defines an episode.
+"""
+
+from collections.abc import Callable, Iterator, Sequence
 
 import torch
 from torch import Tensor, nn
 
-from core.progress import Figures
+from core.curves import Metrics
 from core.summaries.network import WIDTH
 from trainers.summaries.course import SummaryRun
-from trainers.summaries.episodes import Episodes, Reinforced, log_probabilities, standardised
+from trainers.summaries.episodes import Reinforced, log_probabilities, standardised
 
-_LAMBDA = 0.95
+_GAE_LAMBDA = 0.95
 _VALUE_WEIGHT = 0.5
 
 
@@ -31,39 +35,44 @@ class Critic(nn.Module):
         return values
 
 
-@dataclass(frozen=True)
-class _Rollout:
-    episodes: Episodes
-    advantages: Tensor
-    returns: Tensor
-
-
 class Ppo(Reinforced):
     def __init__(self, run: SummaryRun) -> None:
         super().__init__(run)
         self.network.critic = self._critic = Critic().to(run.policy.selector.score.weight.device)
-        self.passes, self._rollouts = run.settings.passes, dict[int, _Rollout]()
 
-    def loss(self, index: int, turn: int) -> tuple[Tensor, Figures]:
-        logits, states = self.policy(self.pairs[index])
-        if turn == 0:
-            self._rollouts[index] = self._roll_out(index, logits, states)
-        rollout = self._rollouts.pop(index) if turn == self.passes - 1 else self._rollouts[index]
-        episodes, advantages, clip = rollout.episodes, rollout.advantages, self.run.settings.clip
+    def optimise(self, chosen: Sequence[int], update: Callable[[], None]) -> Iterator[Metrics]:
+        rollouts = []
+        with torch.no_grad():
+            for index in chosen:
+                logits, states = self.policy(self.pairs[index])
+                episodes = self.play(index, logits)
+                values = self._critic(states, episodes.draws)
+                # Generalised advantage estimation, without a discount.
+                advantages = episodes.rewards - values
+                advantages[:, :-1] += values[:, 1:]
+                for place in reversed(range(advantages.shape[1] - 1)):
+                    advantages[:, place] += _GAE_LAMBDA * advantages[:, place + 1]
+                rollouts.append((index, episodes, standardised(advantages), advantages + values))
 
-        ratio = (log_probabilities(logits, episodes.draws) - episodes.log_pi).exp()
-        gain = torch.minimum(ratio * advantages, ratio.clamp(1 - clip, 1 + clip) * advantages)
-        error = (self._critic(states.detach(), episodes.draws) - rollout.returns).square()
-        clipped = ((ratio - 1).abs() > clip).float().mean().item()
-        loss = _VALUE_WEIGHT * error.mean() - gain.mean()
-        return loss, episodes.figures | {"clip fraction": clipped}
-
-    @torch.no_grad()
-    def _roll_out(self, index: int, logits: Tensor, states: Tensor) -> _Rollout:
-        episodes = self.play(index, logits)
-        values = self._critic(states, episodes.draws)
-        advantages = episodes.rewards - values
-        advantages[:, :-1] += values[:, 1:]
-        for place in reversed(range(advantages.shape[1] - 1)):
-            advantages[:, place] += _LAMBDA * advantages[:, place + 1]
-        return _Rollout(episodes, standardised(advantages), advantages + values)
+        clip = self.run.settings.clip
+        for _ in range(self.run.settings.passes):
+            for index, episodes, advantages, returns in rollouts:
+                logits, states = self.policy(self.pairs[index])
+                ratio = (log_probabilities(logits, episodes.draws) - episodes.log_pi).exp()
+                clipped = ratio.clamp(1 - clip, 1 + clip)
+                policy_loss = -torch.minimum(ratio * advantages, clipped * advantages).mean()
+                value_loss = (
+                    (self._critic(states.detach(), episodes.draws) - returns).square().mean()
+                )
+                loss = policy_loss + _VALUE_WEIGHT * value_loss
+                (loss / len(chosen)).backward()
+                yield (
+                    {"loss": loss.item()}
+                    | episodes.figures
+                    | {
+                        "policy loss": policy_loss.item(),
+                        "value loss": value_loss.item(),
+                        "clip fraction": (ratio != clipped).float().mean().item(),
+                    }
+                )
+            update()

@@ -4,7 +4,7 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from core.progress import Figures
+from core.curves import Metrics
 from core.summaries.source import Numbers, Picks
 from trainers.summaries.course import SummaryCourse, SummaryRun
 from trainers.summaries.data import Pair
@@ -32,7 +32,7 @@ class Refresh(SummaryCourse):
         self._best.append((extracts[kept], rewards[kept]))
         return True
 
-    def loss(self, index: int, turn: int) -> tuple[Tensor, Figures]:
+    def loss(self, index: int) -> tuple[Tensor, Metrics]:
         extracts, rewards = self._best[index]
         drawn = int(torch.randint(len(extracts), ()))
         loss = extract_loss(self.forward(self.pairs[index])[0], extracts[drawn])

@@ -2,12 +2,12 @@
 
 from torch import Tensor
 
-from core.progress import Figures
+from core.curves import Metrics
 from trainers.summaries.episodes import Reinforced, log_probabilities, standardised
 
 
 class Reinforce(Reinforced):
-    def loss(self, index: int, turn: int) -> tuple[Tensor, Figures]:
+    def loss(self, index: int) -> tuple[Tensor, Metrics]:
         logits, _ = self.policy(self.pairs[index])
         episodes = self.play(index, logits)
         returns = episodes.rewards.flip(1).cumsum(1).flip(1)

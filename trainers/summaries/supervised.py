@@ -4,7 +4,7 @@ import torch
 from torch import Tensor
 from torch.nn.functional import binary_cross_entropy_with_logits
 
-from core.progress import Figures
+from core.curves import Metrics
 from core.summaries.source import Picks
 from trainers.summaries.course import SummaryCourse, SummaryRun
 from trainers.summaries.data import Pair
@@ -27,5 +27,5 @@ class Supervised(SummaryCourse):
         self._oracles.append(pair.rouge.oracle(self.run.sentences))
         return True
 
-    def loss(self, index: int, turn: int) -> tuple[Tensor, Figures]:
+    def loss(self, index: int) -> tuple[Tensor, Metrics]:
         return extract_loss(self.forward(self.pairs[index])[0], self._oracles[index]), {}

@@ -11,10 +11,10 @@ from transformers import AutoModelForMaskedLM
 
 from core.datasets.cases import DataNotes
 from core.errors import MootcourtError
-from core.judgment.design import resolve_encoder
 from core.judgment.folder import loading, write_weights
 from core.judgment.hardware import choose_device, describe_device
 from core.judgment.hub import pretrained_folder, revision_of
+from core.judgment.names import resolve_encoder
 from core.judgment.pretrained import Pretrained
 from core.progress import Progress
 from core.summaries.card import SUMMARY_CARD, SummaryCard, SummaryRecord, read_summary_card
@@ -93,6 +93,7 @@ class SummaryTraining:
                 figures={
                     name: np.reshape(values, (settings.epochs, -1)).mean(1).tolist()
                     for name, values in state.figures.items()
+                    if len(values) == state.step  # A resumed run may have begun to log more.
                 },
                 seconds=round(state.seconds),
                 hardware=describe_device(device),

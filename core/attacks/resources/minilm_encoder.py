@@ -7,9 +7,9 @@ import torch
 from numpy.typing import NDArray
 from torch.nn.functional import normalize
 
-from core.judgment.design import ENCODER_PRESETS
 from core.judgment.hardware import choose_device
 from core.judgment.hub import pretrained_folder
+from core.judgment.names import ENCODER_PRESETS
 from core.judgment.pretrained import Pretrained
 from core.progress import Progress
 

@@ -1,6 +1,7 @@
 """What a search works with: the best text so far, and the changes that it may try."""
 
 from collections.abc import Callable, Sequence
+from typing import Any
 
 import numpy as np
 
@@ -24,7 +25,7 @@ class SearchState:
     def __init__(
         self,
         model: Classifier,
-        screen: Screen | None,
+        screen: Screen[Any] | None,
         document: Document,
         aim: Callable[[Scores], Goal],
         constraints: Sequence[Constraint],

@@ -24,6 +24,7 @@ from core.text.edits import Edit
 from mootcourt.services import models, shelves, training
 from mootcourt.services.attacks import attack
 from mootcourt.services.datasets import Data
+from mootcourt.services.kinds import Artifact
 from tests import tiny
 
 
@@ -102,7 +103,7 @@ def test_an_attack_can_aim_at_one_of_several_labels():
     ]
     source = Data(tiny.cases() + third, DataNotes(name="three"), ("calm", "grave", "third", "none"))
     plan = training.Plan(source, Design(architecture="linear"), tiny.SETTINGS)
-    training.train(plan, shelves.folder_for("model", "three"), False, ignore_progress)
+    training.train(plan, shelves.folder_for(Artifact.MODEL, "three"), False, ignore_progress)
     model, document = models.load("three"), Document(tiny.text(1, 40))
     for target in ("calm", "third"):
         result = attack(model, document, AttackSettings(guard=False, target=target))

@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from sklearn.metrics import f1_score
 
 from core.judgment.metrics import measure
 from core.robustness.lines import Answers, Exam, lines_for
@@ -27,6 +28,7 @@ def test_scores_and_gains_are_scikit_learns(rows):
     runs = natural_and_hardened(soft, hard)
     natural, hardened, _ = (line.clean for line in lines_for(exam(truth), runs, 5))
     before, after = measure(truth, soft), measure(truth, hard)
+    assert before.macro_f1 == pytest.approx(f1_score(truth, soft, average="macro"))
     assert (natural.macro_f1, natural.accuracy_gain) == (pytest.approx(before.macro_f1), None)
     assert hardened.macro_f1_gain.value == pytest.approx(after.macro_f1 - before.macro_f1, abs=1e-6)
     assert hardened.accuracy_gain.value == pytest.approx(after.accuracy - before.accuracy, abs=1e-6)
