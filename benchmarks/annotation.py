@@ -13,9 +13,10 @@ from sqlalchemy import insert, select, update
 from benchmarks import annotators
 from benchmarks.browser import running_browser, running_server, signed_in_page
 from db.tables import Assignment, Item, RatingRevision
-from mootcourt.services import study_results, study_wording
-from mootcourt.services.database import writing
-from mootcourt.services.roles import COMMAND_LINE
+from mootcourt.presentation import study_wording
+from mootcourt.services.accounts.roles import COMMAND_LINE
+from mootcourt.services.storage.database import writing
+from mootcourt.services.studies import study_results
 
 # From the key's event to the frame that shows the new count and the new item's unanswered buttons.
 _TIME_NEXT_ITEM = """() => { window.wait = new Promise(done => addEventListener("keydown", key => {

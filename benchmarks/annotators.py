@@ -15,10 +15,10 @@ from core.annotation.examples import Content, Example, Origin, Pool, Stratum
 from core.annotation.settings import StudySettings
 from core.attacks.result import ReportedEdit
 from db.tables import Assignment, Item, RatingRevision, User
-from mootcourt.services import annotation, studies
-from mootcourt.services.database import reading, writing
-from mootcourt.services.roles import COMMAND_LINE, Actor
-from mootcourt.services.samples import sample_cases
+from mootcourt.services.accounts.roles import COMMAND_LINE, Actor
+from mootcourt.services.datasets.samples import sample_cases
+from mootcourt.services.storage.database import reading, writing
+from mootcourt.services.studies import annotation, studies
 
 
 def made_up_study(name: str, examples: int, annotators: int = 3) -> int:

@@ -15,9 +15,9 @@ from pathlib import Path
 from playwright.sync_api import Browser, BrowserContext, Page, sync_playwright
 from playwright.sync_api import TimeoutError as PlaywrightTimeout
 
-from mootcourt.services import accounts, sign_ins
-from mootcourt.services.roles import COMMAND_LINE, Role
-from mootcourt.ui.gate import COOKIE
+from mootcourt.services.accounts import accounts, sign_ins
+from mootcourt.services.accounts.roles import COMMAND_LINE, Role
+from mootcourt.ui.shared.gate import COOKIE
 
 _START_SECONDS = 60
 

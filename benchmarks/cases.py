@@ -6,8 +6,8 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from core.datasets.cases import Case
-from core.datasets.echr import load_echr
-from mootcourt.services.models import Model
+from core.datasets.corpora.echr import load_echr
+from mootcourt.services.models.models import Model
 
 
 def corpus_parser(description: str | None) -> argparse.ArgumentParser:

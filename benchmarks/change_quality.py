@@ -22,7 +22,8 @@ from core.datasets.cases import Case
 from core.judgment.metrics import share_interval
 from core.text.document import Document
 from core.text.edits import Span, apply_edits, union
-from mootcourt.services import attacks, models
+from mootcourt.services.attacks import attacks
+from mootcourt.services.models import models
 
 _EXAMPLES_A_LEVEL, _CHANGES_A_COUNTRY = 30, 50
 _TEXTFOOLER_EXAMPLES, _TEXTFOOLER_CHANGES = 10, 10

@@ -18,7 +18,7 @@ from pathlib import Path
 from benchmarks.cases import corpus_parser, shuffled
 from benchmarks.measuring import watching_memory
 from core.datasets.cases import Case
-from core.datasets.echr import load_echr
+from core.datasets.corpora.echr import load_echr
 from core.datasets.table import as_row
 from tests.documents import WRITERS
 

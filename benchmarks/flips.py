@@ -14,9 +14,10 @@ from core.attacks.levels import GuardedLevel
 from core.attacks.result import AttackResult
 from core.attacks.settings import AttackSettings
 from core.datasets.cases import Case
-from core.datasets.corpora import find_corpus
+from core.datasets.corpora.registry import find_corpus
 from core.text.document import Document
-from mootcourt.services import attacks, models
+from mootcourt.services.attacks import attacks
+from mootcourt.services.models import models
 
 SHORTEST, LONGEST = 500, 1700
 

@@ -9,7 +9,7 @@ from scipy.stats import spearmanr
 from benchmarks.cases import corpus_parser, echr_cases
 from core.explain.deletion import equation_1, estimate_seconds
 from core.explain.gradient import explain_by_gradient
-from mootcourt.services import models
+from mootcourt.services.models import models
 
 _TOP = 20
 

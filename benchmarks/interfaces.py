@@ -20,8 +20,8 @@ from benchmarks.measuring import Meter
 from core.datasets.table import read_cases
 from core.progress import counted
 from core.text.files import load
-from mootcourt.services.attack_wording import WHAT_MAY_CHANGE
-from mootcourt.services.models import DEFAULT_MODEL
+from mootcourt.presentation.attack_wording import WHAT_MAY_CHANGE
+from mootcourt.services.models.models import DEFAULT_MODEL
 
 _UNTIL_A_CLOSED_TAB_STOPS = 7000
 _LOOK = """selector => document.querySelector(selector) ? true

@@ -15,13 +15,13 @@ from benchmarks.cases import corpus_parser, echr_cases
 from benchmarks.interfaces import PREDICTION, prepare, until_answered
 from benchmarks.measuring import seconds
 from core.datasets.cases import Case
-from core.judgment.design import Design
+from core.judgment.config import Design
 from mootcourt.jobs import control
 from mootcourt.jobs.control import JobView
 from mootcourt.jobs.kinds import QuickTry, TrainClassifier
-from mootcourt.services.models import DEFAULT_MODEL
-from mootcourt.services.roles import COMMAND_LINE
-from trainers.settings import TrainingSettings
+from mootcourt.services.accounts.roles import COMMAND_LINE
+from mootcourt.services.models.models import DEFAULT_MODEL
+from trainers.classifiers.settings import TrainingSettings
 
 
 def wait_for(job: int, condition: Callable[[JobView], bool]) -> float:

@@ -14,8 +14,8 @@ from core.attacks.resources.wordlists import function_words
 from core.attacks.result import AttackResult
 from core.attacks.settings import AttackSettings
 from core.attacks.transformations.synonyms import SynonymSwap
-from core.judgment.cache import VectorCache
-from core.judgment.neural import NeuralClassifier
+from core.encoders.cache import VectorCache
+from core.judgment.neural.classifier import NeuralClassifier
 from core.judgment.protocol import Classifier
 from core.progress import ignore_progress
 from core.text.document import Document

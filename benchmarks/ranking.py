@@ -5,7 +5,7 @@ from benchmarks.peer import greedy_recipe, import_textattack, our_attack, peer_a
 from core.attacks.recipes import Synonyms
 from core.attacks.settings import AttackSettings
 from core.text.document import Document
-from mootcourt.services import models
+from mootcourt.services.models import models
 
 
 def main() -> None:

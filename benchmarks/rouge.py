@@ -9,7 +9,7 @@ from rouge_score.rouge_scorer import RougeScorer
 
 from benchmarks.cases import shuffled
 from benchmarks.measuring import seconds
-from core.datasets.summarization import load_in_abs
+from core.datasets.corpora.summarization import load_in_abs
 from core.summaries.extract_rouge import ExtractRouge
 from core.summaries.rouge import MEASURES
 from trainers.summaries.data import Pair

@@ -22,10 +22,11 @@ from benchmarks.interfaces import (
     on_the_page,
 )
 from benchmarks.measuring import Meter
-from core.datasets.echr import load_echr
-from mootcourt.services import models, shelves
-from mootcourt.services.kinds import Artifact
-from mootcourt.services.models import DEFAULT_MODEL
+from core.datasets.corpora.echr import load_echr
+from mootcourt.services.models import models
+from mootcourt.services.models.models import DEFAULT_MODEL
+from mootcourt.services.storage import artifacts
+from mootcourt.services.storage.kinds import Artifact
 
 _USUAL_WORDS = 1500
 _BERT = "bert-base"
@@ -81,13 +82,13 @@ def add_bert() -> None:
     """H-BERT on BERT-base. Its head is untrained, which costs the same."""
     import torch
 
-    from core.judgment.design import Design
+    from core.encoders.hub import pretrained_folder
+    from core.judgment.config import Design
     from core.judgment.folder import write_model, write_seen
-    from core.judgment.hub import pretrained_folder
-    from core.judgment.network import Network
+    from core.judgment.neural.network import Network
 
     torch.manual_seed(0)
-    design, folder = Design(encoder="bert").resolved(), shelves.folder_for(Artifact.MODEL, _BERT)
+    design, folder = Design(encoder="bert").resolved(), artifacts.folder_for(Artifact.MODEL, _BERT)
     weights = Network(design, pretrained_folder(design.encoder), 2).tuned_weights()
     card = models.find_card(DEFAULT_MODEL)
     card = card.model_copy(update={"design": design, "encoder_revision": None, "test_scores": ()})

@@ -17,15 +17,15 @@ from benchmarks.measuring import seconds
 from benchmarks.peer import greedy_attack, import_textattack
 from core.attacks.recipes import Synonyms
 from core.datasets.cases import Case
-from core.judgment.design import Design
-from core.judgment.hub import pretrained_folder
-from core.judgment.network import Network
+from core.encoders.hub import pretrained_folder
+from core.judgment.config import Design
+from core.judgment.neural.network import Network
 from core.progress import ignore_progress
-from mootcourt.services import models
-from mootcourt.services.hardening import method_for
-from trainers.classification import fit
-from trainers.method import Example, Run
-from trainers.settings import TrainingSettings
+from mootcourt.services.classification.hardening import method_for
+from mootcourt.services.models import models
+from trainers.classifiers.method import Example, Run
+from trainers.classifiers.settings import TrainingSettings
+from trainers.classifiers.task import fit
 
 
 def our_epoch(design: Design, cases: Sequence[Case], **changes: Any) -> float:

@@ -15,7 +15,7 @@ from core.datasets.cases import in_split
 from core.datasets.table import read_cases
 from core.text.document import Document
 from core.text.files import load
-from mootcourt.services import models
+from mootcourt.services.models import models
 
 
 def totals(results: Sequence[dict[str, AttackResult]]) -> dict[str, float]:

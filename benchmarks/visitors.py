@@ -16,7 +16,7 @@ from benchmarks.interfaces import HEATMAP, PREDICTION, UNGUARDED, prepare, until
 from benchmarks.measuring import seconds, watching_memory
 from benchmarks.speed import Texts
 from core.attacks.result import AttackResult, undo_edits
-from mootcourt.services.models import DEFAULT_MODEL
+from mootcourt.services.models.models import DEFAULT_MODEL
 
 # 120 pixels a frame is a fast turn of the wheel.
 _SCROLL = """async () => {

@@ -18,31 +18,24 @@ from core.datasets.cases import Case
 from core.errors import MootcourtError as MootcourtError
 from core.errors import build, explaining
 from core.explain.importance import Importance, Method
-from core.judgment.design import Design
+from core.judgment.config import Design
 from core.judgment.outcome import Outcome
 from core.progress import LOADING, Progress, counted
 from core.summaries.comparison import Comparison
-from core.summaries.design import SummaryDesign
+from core.summaries.config import SummaryDesign
 from core.text.document import Document
 from core.text.files import load as load_file
 from core.text.readers import read_document
 from core.text.rule import TextRule
 from mootcourt.jobs.kinds import TrainClassifier, TrainSummarizer
-from mootcourt.services import (
-    admission,
-    attack_wording,
-    attacks,
-    explanations,
-    markup,
-    models,
-    predictions,
-    summaries,
-    summarizers,
-    wording,
-)
-from mootcourt.services.data_wording import reading_notes
-from mootcourt.services.models import Model as Model
-from trainers.settings import TrainingSettings
+from mootcourt.presentation import attack_wording, markup, wording
+from mootcourt.presentation.data_wording import reading_notes
+from mootcourt.services.attacks import attacks
+from mootcourt.services.classification import explanations, predictions
+from mootcourt.services.models import admission, models, summarizers
+from mootcourt.services.models.models import Model as Model
+from mootcourt.services.summaries import summaries
+from trainers.classifiers.settings import TrainingSettings
 from trainers.summaries.settings import SummarySettings
 
 _WORDS_PRINTED = 8

@@ -3,9 +3,9 @@
 import streamlit as st
 
 from core.errors import MootcourtError
-from mootcourt.services import accounts, sign_ins
-from mootcourt.ui import access, tasks
-from mootcourt.ui.literal import literal
+from mootcourt.services.accounts import accounts, sign_ins
+from mootcourt.ui.shared import access, tasks
+from mootcourt.ui.shared.literal import literal
 
 
 def sign_out() -> None:

@@ -2,11 +2,11 @@
 
 import streamlit as st
 
-from mootcourt.ui import access
-from mootcourt.ui.job_form import show_job_form
-from mootcourt.ui.jobs import show_jobs
-from mootcourt.ui.people import show_people
-from mootcourt.ui.shelves import show_campaigns, show_models
+from mootcourt.ui.admin.artifacts import show_campaigns, show_models
+from mootcourt.ui.admin.job_form import show_job_form
+from mootcourt.ui.admin.people import show_people
+from mootcourt.ui.shared import access
+from mootcourt.ui.shared.jobs import show_jobs
 
 actor = access.require("researcher")
 sections = {

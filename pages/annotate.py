@@ -2,9 +2,9 @@
 
 import streamlit as st
 
-from mootcourt.services import annotation
-from mootcourt.ui import access
-from mootcourt.ui.rating import guard_the_keys, show_rating
+from mootcourt.services.studies import annotation
+from mootcourt.ui.shared import access
+from mootcourt.ui.studies.rating import guard_the_keys, show_rating
 
 actor = access.require("annotator")
 if not (studies := {study.name: study for study in annotation.open_studies(actor)}):

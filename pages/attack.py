@@ -2,14 +2,14 @@
 
 import streamlit as st
 
-from mootcourt.services import models
-from mootcourt.ui import access
-from mootcourt.ui.attack import show_attacks
-from mootcourt.ui.attack_form import attack_inputs
-from mootcourt.ui.attack_runs import runs_on
-from mootcourt.ui.case_input import case_input
-from mootcourt.ui.model_input import model_input
-from mootcourt.ui.part_input import part_input
+from mootcourt.services.models import models
+from mootcourt.ui.attack.form import attack_inputs
+from mootcourt.ui.attack.result import show_attacks
+from mootcourt.ui.attack.runs import runs_on
+from mootcourt.ui.case.case_input import case_input
+from mootcourt.ui.case.model_input import model_input
+from mootcourt.ui.case.part_input import part_input
+from mootcourt.ui.shared import access
 
 actor = access.require_explorer()
 st.title("How little does it take to change its mind?", anchor=False)

@@ -8,18 +8,18 @@ from core.datasets.audit.report import Audit
 from core.datasets.folder import Description
 from core.errors import MootcourtError
 from mootcourt.jobs import control
-from mootcourt.services import datasets
-from mootcourt.services.data_wording import describe_dataset, describe_rule, omission_rows
-from mootcourt.services.kinds import Artifact
-from mootcourt.services.spreadsheets import csv_bytes
-from mootcourt.ui import access, jobs, tasks
-from mootcourt.ui.audit import show_audit
-from mootcourt.ui.files import offer_file
-from mootcourt.ui.import_form import show_new_data
-from mootcourt.ui.literal import literal
-from mootcourt.ui.rule_form import show_rule_form
-from mootcourt.ui.sentence_form import show_sentence_form
-from mootcourt.ui.shelves import offer_deletion
+from mootcourt.presentation.data_wording import describe_dataset, describe_rule, omission_rows
+from mootcourt.presentation.spreadsheets import csv_bytes
+from mootcourt.services.datasets import datasets
+from mootcourt.services.storage.kinds import Artifact
+from mootcourt.ui.admin.artifacts import offer_deletion
+from mootcourt.ui.datasets.audit import show_audit
+from mootcourt.ui.datasets.import_form import show_new_data
+from mootcourt.ui.datasets.rule_form import show_rule_form
+from mootcourt.ui.datasets.sentence_form import show_sentence_form
+from mootcourt.ui.shared import access, jobs, tasks
+from mootcourt.ui.shared.files import offer_file
+from mootcourt.ui.shared.literal import literal
 
 NEW = "＋ Add a data set"
 

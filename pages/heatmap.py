@@ -7,16 +7,17 @@ import streamlit as st
 from core.explain.importance import Importance, Method
 from core.text.document import Document
 from core.text.edits import Span
-from mootcourt.services import explanations, models
-from mootcourt.services.data_wording import ends_of
-from mootcourt.services.markup import parts
-from mootcourt.services.wording import duration
-from mootcourt.ui import access, tasks
-from mootcourt.ui.case_input import case_input
-from mootcourt.ui.heatmap import show_filling, show_heatmap
-from mootcourt.ui.literal import literal
-from mootcourt.ui.model_input import model_input
-from mootcourt.ui.part_input import part_input
+from mootcourt.presentation.data_wording import ends_of
+from mootcourt.presentation.markup import parts
+from mootcourt.presentation.wording import duration
+from mootcourt.services.classification import explanations
+from mootcourt.services.models import models
+from mootcourt.ui.case.case_input import case_input
+from mootcourt.ui.case.heatmap import show_filling, show_heatmap
+from mootcourt.ui.case.model_input import model_input
+from mootcourt.ui.case.part_input import part_input
+from mootcourt.ui.shared import access, tasks
+from mootcourt.ui.shared.literal import literal
 
 METHODS = {"gradient": "Quick estimate", "deletion": "Exact, word by word"}
 

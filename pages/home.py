@@ -2,12 +2,12 @@
 
 import streamlit as st
 
-from mootcourt.services import accounts
-from mootcourt.services.glossary import GLOSSARY
-from mootcourt.services.samples import sample_cases
-from mootcourt.ui import access
-from mootcourt.ui.jobs import launch_quick_try
+from mootcourt.presentation.glossary import GLOSSARY
+from mootcourt.services.accounts import accounts
+from mootcourt.services.datasets.samples import sample_cases
 from mootcourt.ui.menu import page
+from mootcourt.ui.shared import access
+from mootcourt.ui.shared.jobs import launch_quick_try
 
 actor = access.require_explorer()
 st.title("How easily does rewording change a legal model's mind?", anchor=False)

@@ -3,14 +3,15 @@
 import streamlit as st
 
 from core.errors import MootcourtError
-from mootcourt.services import models, predictions
-from mootcourt.services.markup import parts
-from mootcourt.ui import access, tasks
-from mootcourt.ui.case_input import case_input
-from mootcourt.ui.literal import literal, show_error
-from mootcourt.ui.many_cases import show_many_cases
-from mootcourt.ui.model_input import models_input
-from mootcourt.ui.part_input import Part, part_input
+from mootcourt.presentation.markup import parts
+from mootcourt.services.classification import predictions
+from mootcourt.services.models import models
+from mootcourt.ui.case.case_input import case_input
+from mootcourt.ui.case.many_cases import show_many_cases
+from mootcourt.ui.case.model_input import models_input
+from mootcourt.ui.case.part_input import Part, part_input
+from mootcourt.ui.shared import access, tasks
+from mootcourt.ui.shared.literal import literal, show_error
 
 
 def show_model(name: str, part: Part) -> None:

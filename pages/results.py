@@ -4,11 +4,12 @@ from functools import partial
 
 import streamlit as st
 
-from mootcourt.services import studies, study_results, study_wording
-from mootcourt.services.markup import parts
-from mootcourt.ui import access
-from mootcourt.ui.files import offer_file
-from mootcourt.ui.findings import show_annotators, show_disagreement, show_rejected
+from mootcourt.presentation import study_wording
+from mootcourt.presentation.markup import parts
+from mootcourt.services.studies import studies, study_results
+from mootcourt.ui.shared import access
+from mootcourt.ui.shared.files import offer_file
+from mootcourt.ui.studies.findings import show_annotators, show_disagreement, show_rejected
 
 actor = access.require("researcher")
 st.title("How many attacks were fair?", anchor=False)

@@ -3,12 +3,13 @@
 import streamlit as st
 
 from core.robustness.report import Report
-from mootcourt.services import reports, robustness_tables
-from mootcourt.services.markup import parts
-from mootcourt.services.wording import LEVEL_MEANINGS, LEVEL_NAMES
-from mootcourt.ui import access, charts
-from mootcourt.ui.literal import literal
-from mootcourt.ui.reports import download_report, report_input
+from mootcourt.presentation import robustness_tables
+from mootcourt.presentation.markup import parts
+from mootcourt.presentation.wording import LEVEL_MEANINGS, LEVEL_NAMES
+from mootcourt.services.reports import reports
+from mootcourt.ui.shared import access, charts
+from mootcourt.ui.shared.literal import literal
+from mootcourt.ui.shared.reports import download_report, report_input
 
 access.require_explorer()
 st.title("How much accuracy survives an attack?", anchor=False)

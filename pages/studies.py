@@ -3,13 +3,13 @@
 import streamlit as st
 
 from core.annotation.results import Overview
-from mootcourt.services import studies
-from mootcourt.services.study_wording import describe_rule, describe_study
-from mootcourt.services.wording import count
-from mootcourt.ui import access, tasks
-from mootcourt.ui.literal import literal
-from mootcourt.ui.members import show_members
-from mootcourt.ui.study_form import show_study_form
+from mootcourt.presentation.study_wording import describe_rule, describe_study
+from mootcourt.presentation.wording import count
+from mootcourt.services.studies import studies
+from mootcourt.ui.shared import access, tasks
+from mootcourt.ui.shared.literal import literal
+from mootcourt.ui.studies.form import show_study_form
+from mootcourt.ui.studies.members import show_members
 
 TRIAL_SLOT = f"{tasks.NOT_ABOUT_THE_CASE}trial"
 

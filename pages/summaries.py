@@ -7,14 +7,16 @@ import streamlit as st
 from core.summaries.comparison import Comparison
 from core.summaries.report import SUMMARY_REPORT, SummaryReport
 from core.text.document import Document
-from mootcourt.services import summaries, summarizers, summary_wording
-from mootcourt.services.glossary import GLOSSARY
-from mootcourt.services.markup import parts
-from mootcourt.ui import access, tasks
-from mootcourt.ui.case_input import case_input
-from mootcourt.ui.literal import literal
-from mootcourt.ui.reports import download_report, report_input
-from mootcourt.ui.summaries import reference_input, show_comparison
+from mootcourt.presentation import summary_wording
+from mootcourt.presentation.glossary import GLOSSARY
+from mootcourt.presentation.markup import parts
+from mootcourt.services.models import summarizers
+from mootcourt.services.summaries import summaries
+from mootcourt.ui.case.case_input import case_input
+from mootcourt.ui.case.summaries import reference_input, show_comparison
+from mootcourt.ui.shared import access, tasks
+from mootcourt.ui.shared.literal import literal
+from mootcourt.ui.shared.reports import download_report, report_input
 
 
 def compare(

@@ -59,7 +59,7 @@ def flat(roberta):
 
 @pytest.fixture(scope="session")
 def linear(hierarchical):
-    from mootcourt.services import models
+    from mootcourt.services.models import models
 
     return models.load("tiny-linear")
 

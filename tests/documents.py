@@ -9,7 +9,7 @@ from fpdf import FPDF
 from PIL import Image
 
 from core.text.files import File
-from mootcourt.services.samples import sample_cases
+from mootcourt.services.datasets.samples import sample_cases
 
 HEAD, FOOT = "MARSH v. FREEDONIA JUDGMENT", "Printed from the court's own website"
 FACTS = sample_cases()["Detention on remand"].strip()

@@ -6,8 +6,8 @@ from core.attacks.settings import AttackSettings
 from core.judgment.outcome import Outcome
 from core.text.edits import apply_edits
 from db.tables import User
-from mootcourt.services.database import writing
-from mootcourt.services.roles import Actor
+from mootcourt.services.accounts.roles import Actor
+from mootcourt.services.storage.database import writing
 
 TEXT = "The hearing began late. The tenant got a big *award* of <b>$500</b> in case {}."
 SWAPS = [("began", "started"), ("big", "large")]

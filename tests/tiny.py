@@ -7,15 +7,18 @@ from tokenizers import Tokenizer, models, normalizers, pre_tokenizers, processor
 from transformers import BertConfig, BertModel, PreTrainedTokenizerFast, RobertaConfig, RobertaModel
 
 from core.datasets.cases import Case, DataNotes
-from core.judgment.design import Design
+from core.judgment.config import Design
 from core.progress import ignore_progress
-from core.summaries.design import SummaryDesign
-from mootcourt.services import models as model_service
-from mootcourt.services import shelves, summarizers, summary_training, training
-from mootcourt.services.datasets import Data
-from mootcourt.services.kinds import Artifact
-from mootcourt.services.samples import sample_cases
-from trainers.settings import TrainingSettings
+from core.summaries.config import SummaryDesign
+from mootcourt.services.classification import training
+from mootcourt.services.datasets.datasets import Data
+from mootcourt.services.datasets.samples import sample_cases
+from mootcourt.services.models import models as model_service
+from mootcourt.services.models import summarizers
+from mootcourt.services.storage import artifacts
+from mootcourt.services.storage.kinds import Artifact
+from mootcourt.services.summaries import summary_training
+from trainers.classifiers.settings import TrainingSettings
 from trainers.summaries.data import divide
 from trainers.summaries.settings import SummarySettings
 
@@ -55,7 +58,7 @@ def design(encoder, **changes):
 def train(
     name, design, settings=SETTINGS, data=None, progress=ignore_progress, replace=False, **more
 ):
-    folder, notes = shelves.folder_for(Artifact.MODEL, name), DataNotes(name="made up")
+    folder, notes = artifacts.folder_for(Artifact.MODEL, name), DataNotes(name="made up")
     source = Data(data or cases(), notes, LABELS)
     training.train(training.Plan(source, design, settings, **more), folder, replace, progress)
     return model_service.load(name)
@@ -88,7 +91,7 @@ def train_summarizer(
     settings = SummarySettings(**usual | changes)
     pairs = divide(summary_cases(), 0, settings.max_cases)
     plan = summary_training.SummaryPlan(pairs, DataNotes(name="made up"), shape, settings, start)
-    return summary_training.train(plan, shelves.folder_for(Artifact.MODEL, name), True, progress)
+    return summary_training.train(plan, artifacts.folder_for(Artifact.MODEL, name), True, progress)
 
 
 def _corpus():

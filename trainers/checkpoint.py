@@ -13,7 +13,7 @@ from torch import Tensor
 from torch.optim import Optimizer
 from torch.optim.lr_scheduler import LRScheduler
 
-from core.judgment.tunable import Tunable
+from core.encoders.tunable import Tunable
 from core.text.files import replacing
 
 CHECKPOINT = "checkpoint.safetensors"

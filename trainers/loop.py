@@ -12,8 +12,8 @@ from torch import Tensor
 from transformers import get_linear_schedule_with_warmup
 
 from core.curves import Metrics, listener
+from core.encoders.tunable import Tunable
 from core.errors import MootcourtError
-from core.judgment.tunable import Tunable
 from core.progress import Progress
 from trainers.checkpoint import CHECKPOINT, Checkpoint
 

@@ -7,7 +7,7 @@ from pydantic import BaseModel, Field
 
 from core.datasets.cases import DataNotes
 from core.errors import MootcourtError
-from core.judgment.design import Design
+from core.judgment.config import Design
 from core.text.normalise import NORMALISER_VERSION
 from core.text.outcome import are_outcomes
 from core.versioned import Versioned

@@ -12,11 +12,11 @@ from numpy.typing import NDArray
 from safetensors import SafetensorError
 from safetensors.numpy import load_file, save
 
+from core.encoders.tokens import Tokenizer
 from core.errors import MootcourtError
 from core.judgment.card import Card
 from core.judgment.linear import LinearClassifier, TfIdf
 from core.judgment.protocol import Classifier
-from core.judgment.tokens import Tokenizer
 from core.progress import LOADING, Progress, ignore_progress
 from core.text.normalise import normalise
 
@@ -89,14 +89,14 @@ def _load_linear(folder: Path, card: Card, weights: dict[str, NDArray[Any]]) -> 
 
 
 def _load_neural(card: Card, weights: dict[str, NDArray[Any]], progress: Progress) -> Classifier:
-    from core.judgment.hub import pretrained_folder
+    from core.encoders.hub import pretrained_folder
 
     encoder = pretrained_folder(card.design.encoder, card.encoder_revision, progress)
     progress(LOADING, 0, 1)
     # Imported here: PyTorch takes seconds, and cards and linear models do without it.
-    from core.judgment.hardware import choose_device
-    from core.judgment.network import Network
-    from core.judgment.neural import NeuralClassifier
+    from core.encoders.hardware import choose_device
+    from core.judgment.neural.classifier import NeuralClassifier
+    from core.judgment.neural.network import Network
 
     network = Network(card.design, encoder, len(card.labels))
     network.freeze_with(weights)

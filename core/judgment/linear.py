@@ -6,9 +6,9 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
+from core.encoders.tokens import Splice, TokenIds, Tokenizer
 from core.judgment.card import Card
 from core.judgment.protocol import Mask, Scores, calibrate
-from core.judgment.tokens import Splice, TokenIds, Tokenizer
 from core.progress import Progress, ignore_progress
 from core.text.edits import Edit, Span
 

@@ -9,8 +9,8 @@ from typing import Any, Protocol, TypeVar, runtime_checkable
 import numpy as np
 from numpy.typing import NDArray
 
+from core.encoders.tokens import Spans
 from core.judgment.card import Card
-from core.judgment.tokens import Spans
 from core.progress import Progress, ignore_progress
 from core.text.edits import Edit, Span
 

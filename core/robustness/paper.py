@@ -1,7 +1,7 @@
 """The accuracies in Tables 1 to 5 of "Adversarially Robust Neural Legal Judgement Systems"."""
 
-from core.judgment.design import Design
-from core.judgment.names import ENCODER_PRESETS
+from core.encoders.names import ENCODER_PRESETS
+from core.judgment.config import Design
 
 DATA_SETS = ("ECHR", "SCOTUS", "ILDC")
 MODELS = ("BERT", "Legal-BERT", "RoBERTa", "H-BERT")

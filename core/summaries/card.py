@@ -8,7 +8,7 @@ from pydantic import BaseModel, Field
 from core.datasets.cases import DataNotes
 from core.estimate import Estimate
 from core.judgment.card import Revision
-from core.summaries.design import SummaryDesign
+from core.summaries.config import SummaryDesign
 from core.text.normalise import NORMALISER_VERSION
 from core.versioned import Versioned
 

@@ -11,9 +11,9 @@ import torch
 from torch import Tensor
 from torch.nn.functional import normalize
 
-from core.judgment.cache import Vector
-from core.judgment.pretrained import Pretrained
-from core.judgment.tokens import TokenIds
+from core.encoders.cache import Vector
+from core.encoders.pretrained import Pretrained
+from core.encoders.tokens import TokenIds
 from core.progress import Progress, ignore_progress
 
 _SENTENCE_TOKENS = 128

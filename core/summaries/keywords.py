@@ -6,7 +6,7 @@ import numpy as np
 from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS
 from sklearn.preprocessing import normalize
 
-from core.judgment.cache import Vector
+from core.encoders.cache import Vector
 from core.summaries.encoder import FrozenEncoder
 from core.summaries.extract_rouge import counts_of
 from core.summaries.source import CANDIDATE, Picks, Source

@@ -2,14 +2,14 @@
 
 from pathlib import Path
 
+from core.encoders.hardware import choose_device
+from core.encoders.hub import pretrained_folder
+from core.encoders.loading import building, load_once
 from core.judgment.folder import loading
-from core.judgment.hardware import choose_device
-from core.judgment.hub import pretrained_folder
 from core.progress import Progress
 from core.summaries.card import SUMMARY_CARD, read_summary_card
 from core.summaries.encoder import FrozenEncoder, SentenceEncoder, VectorStore
 from core.summaries.network import SummaryNetwork
-from mootcourt.services.loading import building, load_once
 
 
 def load_frozen(

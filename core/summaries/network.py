@@ -6,10 +6,10 @@ import torch
 from torch import Tensor, nn
 from torch.nn.functional import normalize
 
-from core.judgment.tokens import TokenIds
-from core.judgment.tunable import Tunable, add_adapter
+from core.encoders.tokens import TokenIds
+from core.encoders.tunable import Tunable, add_adapter
 from core.progress import Progress, ignore_progress
-from core.summaries.design import Selector, SummaryDesign
+from core.summaries.config import Selector, SummaryDesign
 from core.summaries.encoder import FrozenEncoder, SentenceEncoder
 from core.summaries.source import Source
 

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from core.summaries.design import PAPER_WEIGHTS
+from core.summaries.config import PAPER_WEIGHTS
 from core.summaries.encoder import FrozenEncoder
 from core.summaries.keywords import Meanings
 from core.summaries.source import Numbers, Picks, Source

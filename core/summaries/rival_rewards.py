@@ -7,8 +7,8 @@ import torch
 from torch import Tensor
 from torch.nn.functional import normalize
 
-from core.judgment.pretrained import Pretrained
-from core.judgment.tokens import TokenIds
+from core.encoders.pretrained import Pretrained
+from core.encoders.tokens import TokenIds
 from core.summaries.encoder import SentenceEncoder
 from core.summaries.source import Numbers, Picks, Source
 

@@ -25,7 +25,7 @@ from mootcourt.cli import (
     train,
     users,
 )
-from mootcourt.cli.output import complain, say
+from mootcourt.cli.shared.output import complain, say
 
 app = typer.Typer(
     help="See how easily rewording changes a legal model's decision.",

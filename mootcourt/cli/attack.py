@@ -10,13 +10,13 @@ from core.attacks.settings import AttackSettings
 from core.datasets.cases import Case
 from core.errors import MootcourtError
 from core.progress import Progress
-from mootcourt.cli.cases import Answer, answer_each, choose_split, read_all
-from mootcourt.cli.options import AsJson, Files, ModelName, Part, SplitName, with_settings
-from mootcourt.cli.output import complain, say, say_table
+from mootcourt.cli.shared.cases import Answer, answer_each, choose_split, read_all
+from mootcourt.cli.shared.options import AsJson, Files, ModelName, Part, SplitName, with_settings
+from mootcourt.cli.shared.output import complain, say, say_table
 
 if TYPE_CHECKING:
     from core.attacks.result import AttackResult
-    from mootcourt.services.models import Model
+    from mootcourt.services.models.models import Model
 
 
 @with_settings
@@ -38,8 +38,9 @@ def attack(
     as_json: AsJson = False,
 ) -> None:
     """Look for a few changes that flip each case's prediction."""
-    from mootcourt.services import attacks, campaign_wording
-    from mootcourt.services.campaigns import Campaign
+    from mootcourt.presentation import campaign_wording
+    from mootcourt.services.attacks import attacks
+    from mootcourt.services.attacks.campaigns import Campaign
 
     def answers(
         model: "Model", cases: Sequence[Case], progress: Progress
@@ -60,8 +61,8 @@ def attack(
 
 
 def _answer(result: "AttackResult") -> Answer:
-    from mootcourt.services.attack_wording import describe_kind, describe_result, describe_swap
-    from mootcourt.services.wording import percent
+    from mootcourt.presentation.attack_wording import describe_kind, describe_result, describe_swap
+    from mootcourt.presentation.wording import percent
 
     lines = [f"{result.status}. {describe_result(result)}"]
     for change in result.changes:

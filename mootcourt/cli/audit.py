@@ -6,8 +6,8 @@ from typing import Annotated
 import typer
 
 from core.text.rule import TextRule
-from mootcourt.cli.options import AsJson, CorpusName, with_settings
-from mootcourt.cli.output import say, say_json, say_table, showing_progress
+from mootcourt.cli.shared.options import AsJson, CorpusName, with_settings
+from mootcourt.cli.shared.output import say, say_json, say_table, showing_progress
 
 _BAR_WIDTH = 40
 _BINS_A_BAR = 4
@@ -21,7 +21,8 @@ def audit(
     as_json: AsJson = False,
 ) -> None:
     """Look for whatever gives the labels away. A text rule given here is tried, not saved."""
-    from mootcourt.services import data_wording, datasets
+    from mootcourt.presentation import data_wording
+    from mootcourt.services.datasets import datasets
 
     with showing_progress() as progress:
         found = datasets.audit(data, progress, corpus, rule)

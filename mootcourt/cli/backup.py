@@ -5,12 +5,12 @@ from typing import Annotated
 
 import typer
 
-from mootcourt.cli.output import say, showing_progress
+from mootcourt.cli.shared.output import say, showing_progress
 
 
 def backup(file: Annotated[Path, typer.Argument(help="The ZIP file to make.")]) -> None:
     """Save the home folder and the database. The server can keep running."""
-    from mootcourt.services import backups
+    from mootcourt.services.storage import backups
 
     with showing_progress() as progress:
         backups.back_up(file, progress)
@@ -19,8 +19,8 @@ def backup(file: Annotated[Path, typer.Argument(help="The ZIP file to make.")]) 
 
 def restore(file: Annotated[Path, typer.Argument(help="A backup.")]) -> None:
     """Unpack a backup into a new home folder, and a new database if one is set."""
-    from mootcourt.services import backups
-    from mootcourt.services.home import home
+    from mootcourt.services.storage import backups
+    from mootcourt.services.storage.home import home
 
     with showing_progress() as progress:
         backups.restore(file, progress)

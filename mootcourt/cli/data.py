@@ -10,10 +10,10 @@ from core.errors import MootcourtError
 from core.text.rule import TextRule
 from mootcourt.cli.audit import audit
 from mootcourt.cli.jobs import confirm_and_remove
-from mootcourt.cli.options import AsJson, CorpusName, Replace, Yes, with_settings
-from mootcourt.cli.output import complain, say, say_json, showing_progress
-from mootcourt.services.kinds import Artifact
-from mootcourt.services.roles import COMMAND_LINE
+from mootcourt.cli.shared.options import AsJson, CorpusName, Replace, Yes, with_settings
+from mootcourt.cli.shared.output import complain, say, say_json, showing_progress
+from mootcourt.services.accounts.roles import COMMAND_LINE
+from mootcourt.services.storage.kinds import Artifact
 
 if TYPE_CHECKING:
     from core.datasets.folder import Description
@@ -46,7 +46,7 @@ def import_data(
     """Make a data set from your own files, or from a copy of a public corpus."""
     from core.datasets.cases import DataNotes
     from core.text.files import load
-    from mootcourt.services import dataset_import
+    from mootcourt.services.datasets import dataset_import
 
     is_set = (labelling, splitting, rule) != (LabelSettings(), SplitSettings(), TextRule())
     if corpus and (is_set or sheet or question):
@@ -73,8 +73,8 @@ def fetch(
     replace: Replace = False,
 ) -> None:
     """Download a public corpus from its official source, as a data set of the same name."""
-    from core.datasets.corpora import find_corpus
-    from mootcourt.services import dataset_import
+    from core.datasets.corpora.registry import find_corpus
+    from mootcourt.services.datasets import dataset_import
 
     notes = find_corpus(corpus).notes
     say(f"{notes.credit}\nTerms: {notes.terms}")
@@ -84,7 +84,7 @@ def fetch(
 
 
 def _say_made(name: str, made: "Description") -> None:
-    from mootcourt.services.data_wording import describe_dataset, describe_labels, omission_rows
+    from mootcourt.presentation.data_wording import describe_dataset, describe_labels, omission_rows
 
     for row in omission_rows(made):
         complain("{Case or file} ({Outcome}): {Why}".format_map(row))
@@ -98,8 +98,8 @@ def _say_made(name: str, made: "Description") -> None:
 @app.command("list")
 def list_data() -> None:
     """List your data sets."""
-    from mootcourt.services import datasets
-    from mootcourt.services.data_wording import describe_dataset
+    from mootcourt.presentation.data_wording import describe_dataset
+    from mootcourt.services.datasets import datasets
 
     for name in datasets.names(COMMAND_LINE):
         try:
@@ -111,8 +111,8 @@ def list_data() -> None:
 @app.command()
 def show(name: Name, as_json: AsJson = False) -> None:
     """Print a data set's size, terms and text rule, and all that was left out of it."""
-    from mootcourt.services import datasets
-    from mootcourt.services.data_wording import describe_dataset, describe_rule, omission_rows
+    from mootcourt.presentation.data_wording import describe_dataset, describe_rule, omission_rows
+    from mootcourt.services.datasets import datasets
 
     found = datasets.describe(COMMAND_LINE, name)
     if as_json:
@@ -138,8 +138,8 @@ def text_rule(
 ) -> None:
     """Preview a text rule on a few cases, and with --save keep it."""
     from core.text.edits import gaps
-    from mootcourt.services import datasets
-    from mootcourt.services.data_wording import describe_rule, ends_of
+    from mootcourt.presentation.data_wording import describe_rule, ends_of
+    from mootcourt.services.datasets import datasets
 
     for found in datasets.preview(COMMAND_LINE, name, rule, cases):
         text = found.case.text
@@ -162,7 +162,7 @@ def sentences(
 ) -> None:
     """List or change the recurring sentences that attacks may add, drop or move."""
     from core.text.masking import masked
-    from mootcourt.services import datasets
+    from mootcourt.services.datasets import datasets
 
     ticked = datasets.describe(COMMAND_LINE, name).notes.stock_sentences
     if unknown := set(map(masked, untick or ())) - set(ticked):
@@ -187,7 +187,7 @@ def convert(
     as_json: Annotated[bool, typer.Option("--json", hidden=True)] = True,
 ) -> None:
     """Print a public corpus as a JSON Lines table."""
-    from core.datasets.corpora import find_corpus
+    from core.datasets.corpora.registry import find_corpus
     from core.datasets.table import as_row
 
     cases = find_corpus(corpus).load(path)

@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING
 import typer
 from pydantic import BaseModel
 
-from mootcourt.cli.cases import choose_part, choose_split, read_all
-from mootcourt.cli.options import AsJson, File, ModelName, Part, Sentences, SplitName
-from mootcourt.cli.output import complain, say, say_json, say_table, showing_progress
+from mootcourt.cli.shared.cases import choose_part, choose_split, read_all
+from mootcourt.cli.shared.options import AsJson, File, ModelName, Part, Sentences, SplitName
+from mootcourt.cli.shared.output import complain, say, say_json, say_table, showing_progress
 
 if TYPE_CHECKING:
     from core.judgment.card import Evaluation
@@ -27,7 +27,7 @@ def evaluate(
     """Score a classifier on labelled cases, or a summarizer on references, beside baselines."""
     from core.datasets.cases import Case
     from core.errors import MootcourtError
-    from mootcourt.services import summarizers
+    from mootcourt.services.models import summarizers
 
     cases, skipped = choose_split(read_all([file]), split), list[str]()
 
@@ -41,14 +41,15 @@ def evaluate(
     scores: Sequence[BaseModel]
     with showing_progress() as progress:
         if is_summarizer:
-            from mootcourt.services import summary_evaluation
+            from mootcourt.services.summaries import summary_evaluation
 
             scores = marks = summary_evaluation.evaluate(
                 model_name, cases, sentences, progress, skip
             )
             others, show = "baselines", partial(say_summary_scores, marks)
         else:
-            from mootcourt.services import evaluation, models
+            from mootcourt.services.classification import evaluation
+            from mootcourt.services.models import models
 
             cases, model = choose_part(cases, model_name, part), models.load(model_name, progress)
             scores = found = evaluation.evaluate(model, cases, progress, skip)
@@ -65,14 +66,14 @@ def evaluate(
 
 
 def say_summary_scores(scores: Sequence["SummaryScore"]) -> None:
-    from mootcourt.services.summary_wording import METHOD_NOTE, cautions, scope, score_rows
+    from mootcourt.presentation.summary_wording import METHOD_NOTE, cautions, scope, score_rows
 
     say_table(score_rows(scores))
     say("\n".join([f"On {scope(scores[0])}. {METHOD_NOTE}", *cautions(scores)]))
 
 
 def say_scores(scores: Sequence["Evaluation"]) -> None:
-    from mootcourt.services.wording import SCORES_KEY, cautions, score_rows
+    from mootcourt.presentation.wording import SCORES_KEY, cautions, score_rows
 
     say_table(score_rows(scores))
     say("\n".join([SCORES_KEY, *cautions(scores)]))

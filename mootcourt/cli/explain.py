@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 
 import typer
 
-from mootcourt.cli.options import AsJson, File, ModelName, Part
+from mootcourt.cli.shared.options import AsJson, File, ModelName, Part
 
 _WORDS_LISTED = 15
 
@@ -27,9 +27,9 @@ def explain(
     from core.datasets.cases import Case
     from core.progress import Progress
     from core.text.document import Document
-    from mootcourt.cli.cases import Answer, answer_each, one_by_one, read_all
-    from mootcourt.services import explanations
-    from mootcourt.services.models import Model
+    from mootcourt.cli.shared.cases import Answer, answer_each, one_by_one, read_all
+    from mootcourt.services.classification import explanations
+    from mootcourt.services.models.models import Model
 
     def answer(model: Model, case: Case, progress: Progress) -> Answer:
         document = case.document()

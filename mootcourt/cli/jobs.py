@@ -9,11 +9,11 @@ from typing import Annotated
 import typer
 
 from core.attacks.settings import AttackSettings
-from mootcourt.cli.options import AsJson, ModelName, SplitName, with_settings
-from mootcourt.cli.output import complain, say, say_json, say_table, showing_progress
+from mootcourt.cli.shared.options import AsJson, ModelName, SplitName, with_settings
+from mootcourt.cli.shared.output import complain, say, say_json, say_table, showing_progress
 from mootcourt.jobs.kinds import QuickTry, RunCampaign, Work
-from mootcourt.services.kinds import Artifact
-from mootcourt.services.roles import COMMAND_LINE, Actor
+from mootcourt.services.accounts.roles import COMMAND_LINE, Actor
+from mootcourt.services.storage.kinds import Artifact
 
 Number = Annotated[int, typer.Argument(help="The job's number.", max=2**31 - 1)]
 

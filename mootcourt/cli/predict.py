@@ -1,6 +1,6 @@
 """`mootcourt predict`."""
 
-from mootcourt.cli.options import AsJson, Files, ModelName, Part
+from mootcourt.cli.shared.options import AsJson, Files, ModelName, Part
 
 
 def predict(
@@ -9,10 +9,10 @@ def predict(
     """Predict each case's label, with calibrated probabilities."""
     from core.datasets.cases import Case
     from core.progress import Progress
-    from mootcourt.cli.cases import Answer, answer_each, one_by_one, read_all
-    from mootcourt.services import predictions
-    from mootcourt.services.models import Model
-    from mootcourt.services.wording import describe_outcome
+    from mootcourt.cli.shared.cases import Answer, answer_each, one_by_one, read_all
+    from mootcourt.presentation.wording import describe_outcome
+    from mootcourt.services.classification import predictions
+    from mootcourt.services.models.models import Model
 
     def answer(model: Model, case: Case, progress: Progress) -> Answer:
         prediction = predictions.predict(model, case.document(), progress)

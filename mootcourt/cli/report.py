@@ -7,14 +7,14 @@ from typing import Annotated, Any
 import typer
 from pydantic import BaseModel, Field
 
-from core.judgment.design import Design
+from core.judgment.config import Design
 from core.robustness.settings import ReportSettings
-from core.summaries.design import SummaryDesign
+from core.summaries.config import SummaryDesign
 from mootcourt.cli.jobs import run
-from mootcourt.cli.options import Background, listed, with_settings
-from mootcourt.cli.output import complain, say, say_table
+from mootcourt.cli.shared.options import Background, listed, with_settings
+from mootcourt.cli.shared.output import complain, say, say_table
 from mootcourt.jobs.kinds import ReportRobustness, ReportSummaries
-from trainers.settings import TrainingSettings
+from trainers.classifiers.settings import TrainingSettings
 from trainers.summaries.settings import SummarySettings
 
 Data = Annotated[list[str], typer.Argument(help="Data sets' names, tables, or a --corpus.")]
@@ -52,7 +52,8 @@ def robustness(
 ) -> None:
     """Train and attack a grid of models, for the paper's Tables 1 to 5."""
     from core.robustness.report import Report
-    from mootcourt.services import reports, robustness_tables
+    from mootcourt.presentation import robustness_tables
+    from mootcourt.services.reports import reports
 
     work = ReportRobustness(
         **subject.on(data),
@@ -91,7 +92,7 @@ def summaries(
 ) -> None:
     """Train and score selectors, rewards and ablations, for the paper's Tables 1 to 3."""
     from core.summaries.report import SUMMARY_REPORT, SummaryReport
-    from mootcourt.services import summary_wording
+    from mootcourt.presentation import summary_wording
 
     work = ReportSummaries(**subject.on(data), settings=settings, design=design)
     if not run(work, background):

@@ -8,9 +8,9 @@ import typer
 
 from core.annotation.settings import StudySettings, ValidityRule
 from core.errors import MootcourtError
-from mootcourt.cli.options import Yes, with_settings
-from mootcourt.cli.output import say, say_table, write_new
-from mootcourt.services.roles import COMMAND_LINE
+from mootcourt.cli.shared.options import Yes, with_settings
+from mootcourt.cli.shared.output import say, say_table, write_new
+from mootcourt.services.accounts.roles import COMMAND_LINE
 
 Name = Annotated[str, typer.Argument(help="The study's name.")]
 _EVERYONE = "Let every account, now and later, see it."
@@ -32,13 +32,15 @@ def create(
 ) -> None:
     """Sample the flips of some attacks, and open them for rating."""
     from core.text.files import File, load
-    from mootcourt.services import campaign_shelf, studies, study_wording
-    from mootcourt.services.result_log import RESULTS
+    from mootcourt.presentation import study_wording
+    from mootcourt.services.attacks import named_campaigns
+    from mootcourt.services.attacks.result_log import RESULTS
+    from mootcourt.services.studies import studies
 
     def read(source: Path) -> File:
         if source.is_dir():
             return File(source.name, load(source / RESULTS).content)
-        return load(source) if source.exists() else campaign_shelf.file(COMMAND_LINE, str(source))
+        return load(source) if source.exists() else named_campaigns.file(COMMAND_LINE, str(source))
 
     pool = studies.pool_in(COMMAND_LINE, list(map(read, sources)))
     settings = settings.model_copy(update={"rule": rule})
@@ -58,7 +60,8 @@ def change_members(
     ] = None,
 ) -> None:
     """List or change the annotators who may see a study."""
-    from mootcourt.services import members, studies, study_wording
+    from mootcourt.presentation import study_wording
+    from mootcourt.services.studies import members, studies
 
     study_id = studies.find(COMMAND_LINE, name).id
     members.change(COMMAND_LINE, study_id, add or (), remove or (), everyone)
@@ -68,7 +71,8 @@ def change_members(
 @app.command("list")
 def list_studies() -> None:
     """List the studies."""
-    from mootcourt.services import studies, study_wording
+    from mootcourt.presentation import study_wording
+    from mootcourt.services.studies import studies
 
     for study in studies.overviews(COMMAND_LINE):
         say(f"{study.name}: {study_wording.describe_study(study)}")
@@ -77,7 +81,8 @@ def list_studies() -> None:
 @app.command()
 def results(name: Name) -> None:
     """Print the validated success rates, the agreement and each annotator's quality."""
-    from mootcourt.services import studies, study_results, study_wording
+    from mootcourt.presentation import study_wording
+    from mootcourt.services.studies import studies, study_results
 
     found = study_results.findings(COMMAND_LINE, studies.find(COMMAND_LINE, name).id)
     say(f"{study_wording.describe_progress(found.results)}\n\n{study_wording.HEADLINE}")
@@ -104,7 +109,7 @@ def export(
     ] = False,
 ) -> None:
     """Save every rating."""
-    from mootcourt.services import studies, study_results
+    from mootcourt.services.studies import studies, study_results
 
     which = ("validated" if validated else "ratings") + file.suffix.lower()
     if which not in study_results.EXPORTS:
@@ -117,7 +122,7 @@ def close(
     name: Name, reopen: Annotated[bool, typer.Option("--reopen", help="Open it again.")] = False
 ) -> None:
     """Take no more ratings."""
-    from mootcourt.services import studies
+    from mootcourt.services.studies import studies
 
     studies.set_open(COMMAND_LINE, studies.find(COMMAND_LINE, name).id, reopen)
     say(f"“{name}” is {'open' if reopen else 'closed'}.")
@@ -126,7 +131,7 @@ def close(
 @app.command()
 def delete(name: Name, yes: Yes = False) -> None:
     """Delete a study, with its ratings."""
-    from mootcourt.services import studies
+    from mootcourt.services.studies import studies
 
     study = studies.find(COMMAND_LINE, name)
     if yes or typer.confirm(f"Delete the study and its {study.ratings:,} ratings?", abort=True):

@@ -9,9 +9,9 @@ import typer
 from core.datasets.cases import Case
 from core.errors import MootcourtError
 from core.progress import Progress
-from mootcourt.cli.cases import Answer, print_answers, read_all
-from mootcourt.cli.options import AsJson, Files, Sentences
-from mootcourt.cli.output import complain, table_lines
+from mootcourt.cli.shared.cases import Answer, print_answers, read_all
+from mootcourt.cli.shared.options import AsJson, Files, Sentences
+from mootcourt.cli.shared.output import complain, table_lines
 
 if TYPE_CHECKING:
     from core.summaries.comparison import Comparison
@@ -36,7 +36,8 @@ def summarize(
     """Choose each case's main sentences. With a reference summary, score them too."""
     from core.text.files import load
     from core.text.readers import read_document
-    from mootcourt.services import summaries, summarizers
+    from mootcourt.services.models import summarizers
+    from mootcourt.services.summaries import summaries
 
     names, cases = model_names or [summarizers.STARTERS[-1]], read_all(files)
     count = sentences or summarizers.usual_length(names)
@@ -60,7 +61,7 @@ def summarize(
 
 
 def _prose(found: "Comparison") -> str:
-    from mootcourt.services.summary_wording import mark_rows
+    from mootcourt.presentation.summary_wording import mark_rows
 
     lines = []
     for summary in found.summaries:

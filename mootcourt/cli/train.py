@@ -5,12 +5,12 @@ from typing import Annotated
 
 import typer
 
-from core.judgment.design import Design
-from core.summaries.design import SummaryDesign
+from core.judgment.config import Design
+from core.summaries.config import SummaryDesign
 from core.text.rule import TextRule
 from mootcourt.cli.evaluate import say_scores, say_summary_scores
 from mootcourt.cli.jobs import run
-from mootcourt.cli.options import (
+from mootcourt.cli.shared.options import (
     Background,
     CorpusName,
     Name,
@@ -19,9 +19,9 @@ from mootcourt.cli.options import (
     listed,
     with_settings,
 )
-from mootcourt.cli.output import say_table
+from mootcourt.cli.shared.output import say_table
 from mootcourt.jobs.kinds import TrainClassifier, TrainSummarizer
-from trainers.settings import TrainingSettings
+from trainers.classifiers.settings import TrainingSettings
 from trainers.summaries.settings import SummarySettings
 
 Data = Annotated[str, typer.Argument(help="A data set's name, a table, or a --corpus.")]

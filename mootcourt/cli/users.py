@@ -5,8 +5,8 @@ from typing import Annotated
 
 import typer
 
-from mootcourt.cli.output import say, say_table
-from mootcourt.services.roles import COMMAND_LINE, Role
+from mootcourt.cli.shared.output import say, say_table
+from mootcourt.services.accounts.roles import COMMAND_LINE, Role
 
 Name = Annotated[str, typer.Argument(help="The account's name.")]
 RoleOption = Annotated[Role, typer.Option(help="What the person may do.")]
@@ -21,7 +21,7 @@ app = typer.Typer(help="Manage accounts and invitations.", no_args_is_help=True)
 @app.command()
 def add(name: Name, role: RoleOption = "annotator") -> None:
     """Make an account. Its password is asked for, or read from standard input."""
-    from mootcourt.services import accounts
+    from mootcourt.services.accounts import accounts
 
     password = (
         typer.prompt("Password", hide_input=True, confirmation_prompt=True)
@@ -41,7 +41,8 @@ def invite(
     url: Url = _LOCAL,
 ) -> None:
     """Print a link with which one person can make an account."""
-    from mootcourt.services import links, studies
+    from mootcourt.services.accounts import links
+    from mootcourt.services.studies import studies
 
     study_id = studies.find(COMMAND_LINE, study).id if study else None
     say(links.address(url, links.invite(COMMAND_LINE, role, note, days, study_id)))
@@ -50,7 +51,7 @@ def invite(
 @app.command()
 def reset(name: Name, url: Url = _LOCAL) -> None:
     """Print a link with which the person can choose a new password, within a day."""
-    from mootcourt.services import links
+    from mootcourt.services.accounts import links
 
     say(links.address(url, links.reset(COMMAND_LINE, name)))
 
@@ -60,7 +61,7 @@ def revoke(
     number: Annotated[int, typer.Argument(help="The link's number in the list.", max=2**31 - 1)],
 ) -> None:
     """Make an unused link stop working."""
-    from mootcourt.services import links
+    from mootcourt.services.accounts import links
 
     links.revoke(COMMAND_LINE, number)
     say(f"Link {number} is revoked.")
@@ -75,8 +76,8 @@ def change(
     ] = None,
 ) -> None:
     """Change a role, or deactivate an account. Its ratings stay."""
-    from mootcourt.services import accounts
-    from mootcourt.services.credentials import folded
+    from mootcourt.services.accounts import accounts
+    from mootcourt.services.accounts.credentials import folded
 
     accounts.change(COMMAND_LINE, name, role, active)
     say_table([row for row in accounts.rows(COMMAND_LINE) if folded(row["Name"]) == folded(name)])
@@ -85,7 +86,7 @@ def change(
 @app.command("list")
 def list_users() -> None:
     """List the accounts, and the links that have not been used."""
-    from mootcourt.services import accounts, links
+    from mootcourt.services.accounts import accounts, links
 
     for rows in (accounts.rows(COMMAND_LINE), links.rows(COMMAND_LINE)):
         if rows:

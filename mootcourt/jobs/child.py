@@ -17,9 +17,9 @@ from core.curves import Metrics, listener
 from core.errors import MootcourtError, machine_failure
 from core.progress import logging_progress
 from mootcourt.jobs.kinds import work_from
-from mootcourt.jobs.lifeline import when_input_closes
-from mootcourt.services.home import home
-from mootcourt.services.kinds import Artifact
+from mootcourt.jobs.parent_watch import when_input_closes
+from mootcourt.services.storage.home import home
+from mootcourt.services.storage.kinds import Artifact
 
 NICENESS = 5
 """Pages come first, yet a job keeps a quarter of a busy core. At 19 it would starve."""

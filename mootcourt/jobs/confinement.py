@@ -2,12 +2,13 @@
 
 from collections.abc import Iterator
 
+from core.encoders.names import HUB_NAME
 from core.errors import MootcourtError
 from core.judgment.folder import baseline_of
-from core.judgment.names import HUB_NAME
 from mootcourt.jobs.kinds import Work
-from mootcourt.services import models, shelves, summarizers
-from mootcourt.services.kinds import Artifact
+from mootcourt.services.models import models, summarizers
+from mootcourt.services.storage import artifacts
+from mootcourt.services.storage.kinds import Artifact
 
 _PATHS = {"output", "directory", "examples", "corpus", "replace", "part"}
 _MODELS = {"model", "models", "start_from"}
@@ -19,7 +20,7 @@ def confine(work: Work) -> None:
         if field in _PATHS:
             raise MootcourtError(f"“{field}” can be set only on the command line.")
         if field == "data":
-            shelves.find(Artifact.DATA_SET, str(value))
+            artifacts.find(Artifact.DATA_SET, str(value))
         if field in _MODELS and value not in (*models.model_folders(), *summarizers.names()):
             raise MootcourtError(f"There is no model “{value}”.")
         # A job runs in the home folder's encoders/, so a name that is also a folder stays in that.

@@ -20,9 +20,9 @@ from mootcourt.jobs.estimates import seconds_for
 from mootcourt.jobs.kinds import Work, work_from
 from mootcourt.jobs.machine import Machine
 from mootcourt.jobs.queues import queue_for
-from mootcourt.services import runs, shelves, uploads
-from mootcourt.services.database import reading, writing
-from mootcourt.services.roles import COMMAND_LINE, Actor, NotAllowed, require
+from mootcourt.services.accounts.roles import COMMAND_LINE, Actor, NotAllowed, require
+from mootcourt.services.storage import artifacts, runs, uploads
+from mootcourt.services.storage.database import reading, writing
 
 STOPPED = ("failed", "cancelled", "interrupted")
 
@@ -56,7 +56,7 @@ def check(actor: Actor, work: Work) -> None:
     if actor is not COMMAND_LINE:
         confine(work)
         for kind in (work.makes, *work.also_makes):
-            if shelves.folder_for(kind, work.name or "").exists():
+            if artifacts.folder_for(kind, work.name or "").exists():
                 raise MootcourtError(f"There is a {kind} called {work.name}: choose another name.")
     work.check()
     _check_unclaimed(actor, work)

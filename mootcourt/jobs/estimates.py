@@ -6,14 +6,15 @@ from pathlib import Path
 
 from core.attacks.levels import LEVELS
 from core.datasets.folder import CASES, read_description
-from core.judgment.design import Design
-from core.judgment.names import ENCODER_PRESETS, resolve_encoder
-from core.summaries.design import SummaryDesign
+from core.encoders.names import ENCODER_PRESETS, resolve_encoder
+from core.judgment.config import Design
+from core.summaries.config import SummaryDesign
 from mootcourt.jobs import kinds
 from mootcourt.jobs.machine import Machine
-from mootcourt.services import models, shelves, summarizers
-from mootcourt.services.kinds import Artifact
-from trainers.settings import TrainingSettings
+from mootcourt.services.models import models, summarizers
+from mootcourt.services.storage import artifacts
+from mootcourt.services.storage.kinds import Artifact
+from trainers.classifiers.settings import TrainingSettings
 from trainers.summaries.settings import SummarySettings
 
 # A core's was measured on an AMD EPYC. A GPU's is assumed.
@@ -58,7 +59,7 @@ def seconds_for(work: kinds.Work, machines: Sequence[Machine]) -> float | None:
 
 class _Size:
     def __init__(self, data: str, speed: float) -> None:
-        folder: Path = shelves.find(Artifact.DATA_SET, data)
+        folder: Path = artifacts.find(Artifact.DATA_SET, data)
         self.counts, self._speed = read_description(folder).counts, speed
         self._tokens = (folder / CASES).stat().st_size / _BYTES_A_TOKEN / sum(self.counts.values())
 

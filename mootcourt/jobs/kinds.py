@@ -9,13 +9,13 @@ from core.attacks.settings import AttackSettings
 from core.datasets.cases import DataNotes
 from core.datasets.settings import LabelSettings, SplitSettings
 from core.errors import MootcourtError
-from core.judgment.design import Design
+from core.judgment.config import Design
 from core.progress import Progress, within
 from core.robustness.settings import ReportSettings
-from core.summaries.design import SummaryDesign
+from core.summaries.config import SummaryDesign
 from core.text.rule import TextRule
-from mootcourt.services.kinds import Artifact
-from trainers.settings import TrainingSettings
+from mootcourt.services.storage.kinds import Artifact
+from trainers.classifiers.settings import TrainingSettings
 from trainers.summaries.settings import SummarySettings
 
 Lane = Literal["models", "files"]
@@ -43,7 +43,7 @@ class Work(BaseModel, frozen=True, extra="forbid", defer_build=True):
 
     @property
     def folder(self) -> Path:
-        from mootcourt.services.shelves import folder_for
+        from mootcourt.services.storage.artifacts import folder_for
 
         if (self.name is None) == (self.output is None):
             raise MootcourtError("Give either a --name or an --output folder.")
@@ -90,13 +90,17 @@ class TrainClassifier(_Training, frozen=True):
         return 0 if is_on_cpu else self.settings.processes
 
     def check(self) -> None:
-        from mootcourt.services import models, training
+        from mootcourt.services.classification import training
+        from mootcourt.services.models import models
 
         start = models.find_folder(self.start_from) if self.start_from else None
         training.check(self.design, self.settings, start, bool(self.examples or self.upload))
 
     def run(self, progress: Progress) -> str:
-        from mootcourt.services import datasets, models, training, uploads
+        from mootcourt.services.classification import training
+        from mootcourt.services.datasets import datasets
+        from mootcourt.services.models import models
+        from mootcourt.services.storage import uploads
 
         folder, source = self.folder, datasets.read(Path(self.data), self.corpus).under(self.rule)
         source = datasets.Data(source.cases, source.notes, self.labels or source.labels)
@@ -118,12 +122,14 @@ class TrainSummarizer(_Training, frozen=True):
         return int(self.settings.device != "cpu")
 
     def check(self) -> None:
-        from mootcourt.services import summary_training
+        from mootcourt.services.summaries import summary_training
 
         summary_training.check(self.design, self.settings, bool(self.start_from))
 
     def run(self, progress: Progress) -> str:
-        from mootcourt.services import datasets, summarizers, summary_training
+        from mootcourt.services.datasets import datasets
+        from mootcourt.services.models import summarizers
+        from mootcourt.services.summaries import summary_training
         from trainers.summaries.data import divide
 
         folder, settings = self.folder, self.settings
@@ -149,20 +155,24 @@ class RunCampaign(Work, frozen=True):
     """Which of how many workers' shares."""
 
     def check(self) -> None:
-        from mootcourt.services import attacks, campaign_shelf, datasets, models
+        from mootcourt.services.attacks import attacks, named_campaigns
+        from mootcourt.services.datasets import datasets
+        from mootcourt.services.models import models
 
         attacks.check(self.settings)
         card = models.find_card(self.model)
         if self.settings.target:
             card.label_index(self.settings.target)
-        campaign_shelf.check_labels(card, *datasets.peek(Path(self.data)))
+        named_campaigns.check_labels(card, *datasets.peek(Path(self.data)))
 
     def run(self, progress: Progress) -> str:
-        from mootcourt.services import campaign_shelf, datasets, models
+        from mootcourt.services.attacks import named_campaigns
+        from mootcourt.services.datasets import datasets
+        from mootcourt.services.models import models
 
         cases, model = datasets.read(Path(self.data)).cases, models.load(self.model, progress)
-        chosen = campaign_shelf.choose(cases, model, self.split, self.cases)
-        return campaign_shelf.run(model, chosen, self.settings, self.folder, self.part, progress)
+        chosen = named_campaigns.choose(cases, model, self.split, self.cases)
+        return named_campaigns.run(model, chosen, self.settings, self.folder, self.part, progress)
 
 
 class _Reporting(Work, frozen=True):
@@ -185,7 +195,8 @@ class ReportRobustness(_Reporting, frozen=True):
         return self.training.processes
 
     def run(self, progress: Progress) -> str:
-        from mootcourt.services import datasets, robustness
+        from mootcourt.services.datasets import datasets
+        from mootcourt.services.reports import robustness
 
         folder = self.folder
         sources = [datasets.read(Path(data), self.corpus).under(TextRule()) for data in self.data]
@@ -208,7 +219,8 @@ class ReportSummaries(_Reporting, frozen=True):
     settings: SummarySettings = SummarySettings()
 
     def run(self, progress: Progress) -> str:
-        from mootcourt.services import datasets, summary_report
+        from mootcourt.services.datasets import datasets
+        from mootcourt.services.reports import summary_report
 
         folder, sources = self.folder, [datasets.read(Path(d), self.corpus) for d in self.data]
         summary_report.make_report(
@@ -224,12 +236,13 @@ class FetchCorpus(Work, frozen=True):
     name: str
 
     def check(self) -> None:
-        from core.datasets.corpora import find_corpus
+        from core.datasets.corpora.registry import find_corpus
 
         find_corpus(self.name)
 
     def run(self, progress: Progress) -> str:
-        from mootcourt.services import data_wording, dataset_import
+        from mootcourt.presentation import data_wording
+        from mootcourt.services.datasets import dataset_import
 
         made = dataset_import.import_corpus(self.name, self.name, None, False, progress)
         return data_wording.describe_dataset(made)
@@ -248,7 +261,9 @@ class ImportData(Work, frozen=True):
 
     def run(self, progress: Progress) -> str:
         from core.text.files import load
-        from mootcourt.services import data_wording, dataset_import, uploads
+        from mootcourt.presentation import data_wording
+        from mootcourt.services.datasets import dataset_import
+        from mootcourt.services.storage import uploads
 
         table, *documents = uploads.paths(self.upload)
         notes = DataNotes(name=self.name, question=self.question or DataNotes(name="").question)
@@ -265,7 +280,8 @@ class ImportModel(Work, frozen=True):
     kind: Literal["model import"] = "model import"
 
     def run(self, progress: Progress) -> str:
-        from mootcourt.services import catalogue, model_transfer, uploads
+        from mootcourt.services.models import catalogue, model_transfer
+        from mootcourt.services.storage import uploads
 
         model_transfer.import_model(uploads.paths(self.upload), self.folder, progress)
         return catalogue.describe(str(self.folder))
@@ -281,7 +297,7 @@ class QuickTry(Work, frozen=True):
     name: str
 
     def run(self, progress: Progress) -> str:
-        from mootcourt.services import fictional
+        from mootcourt.services.datasets import fictional
 
         fictional.make_dataset(self.name, progress)
         training = TrainClassifier(

@@ -5,7 +5,7 @@ import threading
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
-from mootcourt.jobs import lifeline
+from mootcourt.jobs import parent_watch
 
 # It starts a moment late, to leave the processor to the first page.
 _PAUSE_SECONDS = 3
@@ -19,7 +19,7 @@ def local_worker() -> Iterator[None]:
 
     def keep() -> None:
         while not stop.wait(_PAUSE_SECONDS):
-            with lifeline.start("mootcourt.jobs.worker") as worker:
+            with parent_watch.start("mootcourt.jobs.worker") as worker:
                 while worker.poll() is None and not stop.wait(0.5):
                     pass
                 with suppress(subprocess.TimeoutExpired):

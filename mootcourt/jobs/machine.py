@@ -46,7 +46,7 @@ def try_gpus() -> str | None:
     if not any(_gpus()):
         return None
     trial = subprocess.run(
-        [sys.executable, "-m", "core.judgment.hardware"], capture_output=True, text=True
+        [sys.executable, "-m", "core.encoders.hardware"], capture_output=True, text=True
     )
     return (
         "PyTorch crashed when it tried the GPU."

@@ -11,7 +11,7 @@ from huey.serializer import JSONSerializer
 
 from core.errors import MootcourtError
 from mootcourt.jobs.kinds import Lane
-from mootcourt.services.home import Environment, home
+from mootcourt.services.storage.home import Environment, home
 
 
 class Queue:

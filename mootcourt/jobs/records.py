@@ -7,8 +7,8 @@ from sqlalchemy import delete, select
 from db import jobs
 from db.tables import Job, Worker
 from mootcourt.jobs.machine import Machine
-from mootcourt.services.database import reading, writing
-from mootcourt.services.home import home
+from mootcourt.services.storage.database import reading, writing
+from mootcourt.services.storage.home import home
 
 SILENT_SECONDS = 30
 """A worker, or its job, that has not been heard of for this long is taken to be dead."""

@@ -8,18 +8,14 @@ from core.errors import MootcourtError
 from core.judgment.folder import baseline_of
 from mootcourt.jobs import control
 from mootcourt.jobs.confinement import uses
-from mootcourt.services import (
-    campaign_shelf,
-    catalogue,
-    datasets,
-    encoder_folders,
-    runs,
-    shelves,
-    studies,
-)
-from mootcourt.services.kinds import Artifact
-from mootcourt.services.roles import Actor, require
-from mootcourt.services.wording import count
+from mootcourt.presentation.wording import count
+from mootcourt.services.accounts.roles import Actor, require
+from mootcourt.services.attacks import named_campaigns
+from mootcourt.services.datasets import datasets
+from mootcourt.services.models import catalogue
+from mootcourt.services.storage import artifacts, encoder_folders, runs
+from mootcourt.services.storage.kinds import Artifact
+from mootcourt.services.studies import studies
 
 
 def consequences(actor: Actor, kind: Artifact, name: str) -> Iterator[str]:
@@ -35,9 +31,9 @@ def consequences(actor: Actor, kind: Artifact, name: str) -> Iterator[str]:
         if card.data.name in data:
             yield f"The model {other} was trained on it, and keeps working."
     as_model = (name, baseline_of(name)) if kind == Artifact.MODEL else ()
-    for campaign in shelves.names(Artifact.CAMPAIGN):
+    for campaign in artifacts.names(Artifact.CAMPAIGN):
         with suppress(MootcourtError):
-            if campaign_shelf.summary(actor, campaign).model in as_model:
+            if named_campaigns.summary(actor, campaign).model in as_model:
                 yield f"The campaign {campaign} attacked it. Its results stay."
     for study in studies.overviews(actor):
         is_source = kind == Artifact.CAMPAIGN and name in study.origin.sources
@@ -50,10 +46,10 @@ def remove(actor: Actor, kind: Artifact, name: str) -> None:
     require(actor, "admin")
     if users := _users(actor, kind, name):
         raise MootcourtError(f"Job {users[0]} uses {name}: cancel it, or wait for it to end.")
-    folder, data = shelves.find(kind, name), _data_names(actor, kind, name)
+    folder, data = artifacts.find(kind, name), _data_names(actor, kind, name)
     control.abandon(folder)
-    for own in filter(Path.exists, [campaign_shelf.parts_of(folder), folder]):
-        shelves.remove(own)
+    for own in filter(Path.exists, [named_campaigns.parts_of(folder), folder]):
+        artifacts.remove(own)
     runs.discard(lambda purpose: purpose.data in data or folder in purpose.destination.parents)
     if data:
         runs.forget_translations()
@@ -69,7 +65,7 @@ def _data_names(actor: Actor, kind: Artifact, name: str) -> set[str]:
 
 
 def _users(actor: Actor, kind: Artifact, name: str) -> list[int]:
-    folder = shelves.find(kind, name)
+    folder = artifacts.find(kind, name)
     return [
         job.id
         for job in control.active(actor)

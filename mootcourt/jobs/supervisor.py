@@ -13,11 +13,11 @@ from sqlalchemy import select
 
 from db import jobs
 from db.tables import Job, JobPoint
-from mootcourt.jobs import lifeline
+from mootcourt.jobs import parent_watch
 from mootcourt.jobs.child import explain
 from mootcourt.jobs.records import SILENT_SECONDS, log_file
-from mootcourt.services import shelves, uploads
-from mootcourt.services.database import DatabaseUnavailable, writing
+from mootcourt.services.storage import artifacts, uploads
+from mootcourt.services.storage.database import DatabaseUnavailable, writing
 
 _POLL_SECONDS = 1.0
 _KILLED = "Its process was killed, as happens when a machine runs out of memory."
@@ -37,7 +37,7 @@ class Supervisor:
             ending = self._follow_child()
         except OSError as error:
             ending = {"state": "failed", "message": explain(error)}
-        shelves.sweep()
+        artifacts.sweep()
         while ending:
             try:
                 self._record(**ending, is_cancelling=False)
@@ -54,7 +54,7 @@ class Supervisor:
         devices = {} if self._gpus is None else {"CUDA_VISIBLE_DEVICES": ",".join(self._gpus)}
         with file.open("ab") as log:
             options = {"stdout": subprocess.PIPE, "stderr": log, "env": os.environ | devices}
-            child = lifeline.start("mootcourt.jobs.child", **options)
+            child = parent_watch.start("mootcourt.jobs.child", **options)
         with child:
             assert child.stdin
             listener = threading.Thread(target=self._listen, args=[child.stdout], daemon=True)

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from mootcourt.jobs.control import JobView
 from mootcourt.jobs.machine import Machine
-from mootcourt.services.wording import count, duration
+from mootcourt.presentation.wording import count, duration
 
 
 def describe_progress(job: JobView) -> str:

@@ -10,10 +10,11 @@ from starlette.responses import HTMLResponse, RedirectResponse, Response
 from starlette.routing import Route
 
 from core.errors import MootcourtError
-from mootcourt.services import accounts, links, markup, sign_ins
-from mootcourt.services.credentials import SHORTEST_PASSWORD
-from mootcourt.services.home import Environment
-from mootcourt.ui.gate import COOKIE, SIGN_IN_PATH, base_path
+from mootcourt.presentation import markup
+from mootcourt.services.accounts import accounts, links, sign_ins
+from mootcourt.services.accounts.credentials import SHORTEST_PASSWORD
+from mootcourt.services.storage.home import Environment
+from mootcourt.ui.shared.gate import COOKIE, SIGN_IN_PATH, base_path
 
 Fields = dict[str, str]
 

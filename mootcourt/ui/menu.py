@@ -5,8 +5,8 @@ from pathlib import Path
 import streamlit as st
 from streamlit.navigation.page import Page
 
-from mootcourt.services.roles import Actor
-from mootcourt.ui import access
+from mootcourt.services.accounts.roles import Actor
+from mootcourt.ui.shared import access
 
 ON_A_CASE = ("prediction", "heatmap", "attack", "summaries")
 _FOLDER = Path(__file__).parents[2] / "pages"

@@ -2,11 +2,11 @@
 
 import streamlit as st
 
-from mootcourt.services.markup import STYLE
-from mootcourt.services.wording import NOT_ADVICE
-from mootcourt.ui import access
+from mootcourt.presentation.markup import STYLE
+from mootcourt.presentation.wording import NOT_ADVICE
 from mootcourt.ui.menu import ON_A_CASE, pages_for
-from mootcourt.ui.tasks import warm_up
+from mootcourt.ui.shared import access
+from mootcourt.ui.shared.tasks import warm_up
 
 st.set_page_config(page_title="mootcourt", page_icon=":material/balance:", layout="wide")
 st.html(f"<style>{STYLE}</style>")

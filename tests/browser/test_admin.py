@@ -4,8 +4,8 @@ from playwright.sync_api import expect
 
 import mootcourt
 from benchmarks.browser import choose, go_to
-from mootcourt.services.home import home
-from mootcourt.services.wording import percent
+from mootcourt.presentation.wording import percent
+from mootcourt.services.storage.home import home
 from tests import tiny
 from tests.browser.actions import paste
 

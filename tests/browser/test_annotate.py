@@ -6,8 +6,9 @@ from playwright.sync_api import expect
 from benchmarks.browser import choose, go_to, settle, signed_in_page
 from core.annotation.examples import pool_of
 from core.annotation.settings import StudySettings
-from mootcourt.services import accounts, links, studies, study_results
-from mootcourt.services.roles import COMMAND_LINE
+from mootcourt.services.accounts import accounts, links
+from mootcourt.services.accounts.roles import COMMAND_LINE
+from mootcourt.services.studies import studies, study_results
 from tests.browser.test_study import answer, press
 from tests.stores import attack, person
 

@@ -6,8 +6,8 @@ from playwright.sync_api import expect
 
 from benchmarks import annotators
 from benchmarks.browser import running_server
-from mootcourt.services import accounts
-from mootcourt.services.roles import COMMAND_LINE
+from mootcourt.services.accounts import accounts
+from mootcourt.services.accounts.roles import COMMAND_LINE
 
 SOCKET = {"Connection": "Upgrade", "Upgrade": "websocket", "Sec-WebSocket-Version": "13"}
 SOCKET |= {"Sec-WebSocket-Key": "dGhlIHNhbXBsZSBub25jZQ=="}

@@ -4,8 +4,8 @@ import sys
 import pytest
 
 import mootcourt
+from core.encoders import hub
 from core.errors import MootcourtError
-from core.judgment import hub
 from tests import documents, tiny
 
 TEXT = f"<b>x</b> {tiny.text(1, 30)} It rained."

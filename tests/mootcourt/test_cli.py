@@ -122,7 +122,7 @@ def test_a_case_cannot_drive_the_terminal(run, tmp_path):
 
 
 @pytest.mark.parametrize(
-    "module", ["mootcourt.cli", "mootcourt.ui.attack", "mootcourt.ui.case_input"]
+    "module", ["mootcourt.cli", "mootcourt.ui.attack.result", "mootcourt.ui.case.case_input"]
 )
 def test_pytorch_waits_until_a_model_is_needed(module):
     code = f"import sys, {module}; print('torch' in sys.modules)"

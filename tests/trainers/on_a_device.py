@@ -10,11 +10,11 @@ from transformers import BertConfig, BertForMaskedLM, T5Config, T5ForConditional
 
 import mootcourt
 from core.attacks import recipes
-from core.judgment import hardware
-from core.judgment.design import Design
+from core.encoders import hardware
+from core.judgment.config import Design
 from tests import tiny
-from trainers import classification
-from trainers.settings import TrainingSettings
+from trainers.classifiers import task
+from trainers.classifiers.settings import TrainingSettings
 
 TEXT = f"The applicant was born in 1981. {tiny.text(0, 50).capitalize()}"
 
@@ -50,14 +50,14 @@ def classifiers(bert, translator):
 
 
 def run_out_of_memory_once():
-    own_share = classification._own_share
+    own_share = task._own_share
 
     def fail(run, *rest):
-        classification._own_share = own_share
+        task._own_share = own_share
         own_share(run, *rest)
         raise torch.OutOfMemoryError
 
-    classification._own_share = fail
+    task._own_share = fail
 
 
 def use(model, every_recipe):

@@ -5,9 +5,9 @@ import sys
 import pytest
 import torch
 
+from core.encoders import hardware, onednn, pretrained
 from core.errors import MootcourtError
-from core.judgment import hardware, pretrained, products
-from core.judgment.encoder import ChunkEncoder
+from core.judgment.neural.encoder import ChunkEncoder
 from mootcourt.jobs import wording
 from mootcourt.jobs.machine import Machine, try_gpus
 
@@ -60,5 +60,5 @@ def test_a_worker_lists_no_gpu_that_pytorch_cannot_use(tmp_path, monkeypatch):
 def test_pytorchs_private_calls_are_not_needed(monkeypatch):
     monkeypatch.delattr(torch.cpu, "_is_avx512_bf16_supported")
     monkeypatch.setattr(torch.ops, "mkldnn", object())
-    products.speed_up_products(layer := torch.nn.Linear(512, 512))
+    onednn.speed_up_products(layer := torch.nn.Linear(512, 512))
     assert (type(layer), hardware.has_bfloat16(torch.device("cpu"))) == (torch.nn.Linear, False)

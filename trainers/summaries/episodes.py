@@ -10,8 +10,8 @@ from torch import Tensor
 
 from core.curves import Metrics
 from core.summaries.rewards import Reward
-from trainers.summaries.course import SummaryCourse, SummaryRun
 from trainers.summaries.data import Pair
+from trainers.summaries.task import SummaryCourse, SummaryRun
 
 
 def draw(logits: Tensor, samples: int, count: int) -> Tensor:

@@ -11,8 +11,8 @@ from torch import Tensor, nn
 
 from core.curves import Metrics
 from core.summaries.network import WIDTH
-from trainers.summaries.course import SummaryRun
 from trainers.summaries.episodes import Reinforced, log_probabilities, standardised
+from trainers.summaries.task import SummaryRun
 
 _GAE_LAMBDA = 0.95
 _VALUE_WEIGHT = 0.5

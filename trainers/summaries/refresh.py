@@ -6,9 +6,9 @@ from torch import Tensor
 
 from core.curves import Metrics
 from core.summaries.source import Numbers, Picks
-from trainers.summaries.course import SummaryCourse, SummaryRun
 from trainers.summaries.data import Pair
 from trainers.summaries.supervised import extract_loss
+from trainers.summaries.task import SummaryCourse, SummaryRun
 
 # Extracts are of the best single sentences: m, and this many more.
 _SPARE_SENTENCES = 7

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import numpy as np
 
-from core.judgment.cache import Vector, VectorCache
+from core.encoders.cache import Vector, VectorCache
 from trainers.disk_cache import DiskCache
 
 

@@ -6,8 +6,8 @@ from torch.nn.functional import binary_cross_entropy_with_logits
 
 from core.curves import Metrics
 from core.summaries.source import Picks
-from trainers.summaries.course import SummaryCourse, SummaryRun
 from trainers.summaries.data import Pair
+from trainers.summaries.task import SummaryCourse, SummaryRun
 
 
 def extract_loss(logits: Tensor, picks: Picks) -> Tensor:

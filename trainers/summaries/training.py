@@ -10,27 +10,27 @@ import torch
 from transformers import AutoModelForMaskedLM
 
 from core.datasets.cases import DataNotes
+from core.encoders.hardware import choose_device, describe_device
+from core.encoders.hub import pretrained_folder, revision_of
+from core.encoders.names import resolve_encoder
+from core.encoders.pretrained import Pretrained
 from core.errors import MootcourtError
 from core.judgment.folder import loading, write_weights
-from core.judgment.hardware import choose_device, describe_device
-from core.judgment.hub import pretrained_folder, revision_of
-from core.judgment.names import resolve_encoder
-from core.judgment.pretrained import Pretrained
 from core.progress import Progress
 from core.summaries.card import SUMMARY_CARD, SummaryCard, SummaryRecord, read_summary_card
-from core.summaries.design import SummaryDesign
+from core.summaries.config import SummaryDesign
 from core.summaries.encoder import FrozenEncoder, SentenceEncoder, VectorStore
 from core.summaries.network import SummaryNetwork
 from core.summaries.rewards import Reward, UnifiedReward
 from core.summaries.rival_rewards import BertScore, Blanc
 from trainers.loop import adam, run_course
-from trainers.summaries.course import SummaryCourse, SummaryRun
 from trainers.summaries.data import Pair, Pairs
 from trainers.summaries.ppo import Ppo
 from trainers.summaries.refresh import Refresh
 from trainers.summaries.reinforce import Reinforce
 from trainers.summaries.settings import SummarySettings
 from trainers.summaries.supervised import Supervised
+from trainers.summaries.task import SummaryCourse, SummaryRun
 
 _METHODS: dict[str, type[SummaryCourse]] = {
     "supervised": Supervised,

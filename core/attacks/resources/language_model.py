@@ -8,9 +8,9 @@ import torch
 from torch import Tensor
 from transformers import AutoModelForMaskedLM
 
-from core.judgment.hardware import choose_device
-from core.judgment.hub import pretrained_folder
-from core.judgment.pretrained import Pretrained
+from core.encoders.hardware import choose_device
+from core.encoders.hub import pretrained_folder
+from core.encoders.pretrained import Pretrained
 from core.progress import Progress
 from core.text.edits import Span
 

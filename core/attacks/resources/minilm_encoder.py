@@ -7,10 +7,10 @@ import torch
 from numpy.typing import NDArray
 from torch.nn.functional import normalize
 
-from core.judgment.hardware import choose_device
-from core.judgment.hub import pretrained_folder
-from core.judgment.names import ENCODER_PRESETS
-from core.judgment.pretrained import Pretrained
+from core.encoders.hardware import choose_device
+from core.encoders.hub import pretrained_folder
+from core.encoders.names import ENCODER_PRESETS
+from core.encoders.pretrained import Pretrained
 from core.progress import Progress
 
 # Trained on paraphrases, and already downloaded as the starter model's base.

@@ -6,7 +6,7 @@ from core.attacks.settings import AttackSettings
 from core.datasets.cases import DataNotes
 from core.text.document import Document
 from core.text.edits import apply_edits
-from mootcourt.services.attacks import library_for
+from mootcourt.services.attacks.attacks import library_for
 from tests.fakes import FakeClassifier
 
 

@@ -14,8 +14,8 @@ from core.errors import MootcourtError
 from core.progress import Stopped
 from core.text.document import Document
 from core.text.edits import Edit, apply_edits
-from mootcourt.services.attacks import attack
-from mootcourt.services.predictions import predict
+from mootcourt.services.attacks.attacks import attack
+from mootcourt.services.classification.predictions import predict
 from tests import tiny
 
 unguarded = partial(AttackSettings, guard=False)

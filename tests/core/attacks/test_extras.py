@@ -12,8 +12,8 @@ from core.errors import MootcourtError
 from core.text.differences import word_edits
 from core.text.document import Document
 from core.text.edits import Edit, apply_edits
-from mootcourt.services.attacks import attack, available_recipes
-from mootcourt.services.predictions import predict
+from mootcourt.services.attacks.attacks import attack, available_recipes
+from mootcourt.services.classification.predictions import predict
 from tests import tiny
 from tests.strategies import edited_texts
 

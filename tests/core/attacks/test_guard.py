@@ -11,8 +11,8 @@ from core.attacks.resources.thesaurus import Thesaurus
 from core.attacks.settings import AttackSettings
 from core.errors import MootcourtError
 from core.text.document import Document
-from mootcourt.services.attacks import attack, library_for
-from mootcourt.services.samples import sample_cases
+from mootcourt.services.attacks.attacks import attack, library_for
+from mootcourt.services.datasets.samples import sample_cases
 from tests.fakes import FakeClassifier
 
 PROTECTED = ProtectedWords([ASSETS / "legal-terms.txt"])

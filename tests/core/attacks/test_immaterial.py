@@ -9,7 +9,7 @@ from core.datasets.cases import Case, select
 from core.text.document import Document
 from core.text.masking import masked
 from core.text.rule import TextRule
-from mootcourt.services.attacks import library_for
+from mootcourt.services.attacks.attacks import library_for
 from tests.core.attacks.offers import changes_to, versions_of
 from tests.fakes import FakeClassifier
 

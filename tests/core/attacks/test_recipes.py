@@ -17,14 +17,16 @@ from core.attacks.transformations.suggestions import SuggestionSwap
 from core.attacks.transformations.typos import slips
 from core.datasets.cases import DataNotes
 from core.errors import MootcourtError
-from core.judgment.design import Design
+from core.judgment.config import Design
 from core.progress import ignore_progress
 from core.text.document import Document
 from core.text.edits import Edit
-from mootcourt.services import models, shelves, training
-from mootcourt.services.attacks import attack
-from mootcourt.services.datasets import Data
-from mootcourt.services.kinds import Artifact
+from mootcourt.services.attacks.attacks import attack
+from mootcourt.services.classification import training
+from mootcourt.services.datasets.datasets import Data
+from mootcourt.services.models import models
+from mootcourt.services.storage import artifacts
+from mootcourt.services.storage.kinds import Artifact
 from tests import tiny
 
 
@@ -103,7 +105,7 @@ def test_an_attack_can_aim_at_one_of_several_labels():
     ]
     source = Data(tiny.cases() + third, DataNotes(name="three"), ("calm", "grave", "third", "none"))
     plan = training.Plan(source, Design(architecture="linear"), tiny.SETTINGS)
-    training.train(plan, shelves.folder_for(Artifact.MODEL, "three"), False, ignore_progress)
+    training.train(plan, artifacts.folder_for(Artifact.MODEL, "three"), False, ignore_progress)
     model, document = models.load("three"), Document(tiny.text(1, 40))
     for target in ("calm", "third"):
         result = attack(model, document, AttackSettings(guard=False, target=target))

@@ -10,7 +10,7 @@ from core.attacks.settings import AttackSettings
 from core.attacks.transformations.base import Transformation, WordSwap
 from core.progress import ignore_progress
 from core.text.document import Document
-from mootcourt.services.attack_wording import describe_result, status_name
+from mootcourt.presentation.attack_wording import describe_result, status_name
 from tests.fakes import FakeClassifier
 
 CASE = "red green blue. red again. amber last."

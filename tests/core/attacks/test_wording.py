@@ -11,7 +11,7 @@ from core.attacks.resources.phrasebook import Phrasebook
 from core.attacks.resources.protected import ProtectedWords
 from core.errors import MootcourtError
 from core.text.edits import apply_edits
-from mootcourt.services.samples import sample_cases
+from mootcourt.services.datasets.samples import sample_cases
 from tests.core.attacks.offers import changes_to, versions_of
 from tests.strategies import awkward_texts
 

@@ -5,7 +5,7 @@ import pytest
 
 from core.datasets.audit.run import audit
 from core.datasets.cases import Case
-from core.datasets.echr import load_echr
+from core.datasets.corpora.echr import load_echr
 from core.progress import ignore_progress
 from core.text.rule import TextRule
 

@@ -5,12 +5,12 @@ from scipy.stats import spearmanr
 from core.errors import MootcourtError
 from core.explain.deletion import equation_1, explain_by_deletion
 from core.explain.gradient import explain_by_gradient
-from core.judgment.design import Design
-from core.judgment.neural import NeuralClassifier
+from core.judgment.config import Design
+from core.judgment.neural.classifier import NeuralClassifier
 from core.judgment.protocol import log_odds
 from core.text.document import Document
 from core.text.edits import Span
-from mootcourt.services.samples import sample_cases
+from mootcourt.services.datasets.samples import sample_cases
 from tests import tiny
 
 

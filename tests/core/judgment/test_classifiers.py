@@ -9,11 +9,11 @@ from hypothesis import strategies as st
 from sklearn.feature_extraction.text import TfidfVectorizer
 from transformers import AutoModel, AutoTokenizer, DistilBertConfig, DistilBertModel
 
-from core.judgment.cache import VectorCache
-from core.judgment.design import Design
-from core.judgment.encoder import ChunkEncoder
+from core.encoders.cache import VectorCache
+from core.judgment.config import Design
 from core.judgment.linear import terms_of
-from core.judgment.neural import NeuralClassifier
+from core.judgment.neural.classifier import NeuralClassifier
+from core.judgment.neural.encoder import ChunkEncoder
 from core.judgment.protocol import calibrate
 from core.text.edits import Edit, apply_edits
 from tests import tiny

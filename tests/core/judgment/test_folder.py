@@ -4,8 +4,8 @@ import shutil
 import numpy as np
 import pytest
 
+from core.encoders import hub
 from core.errors import MootcourtError
-from core.judgment import hub
 from core.judgment.folder import load_model
 from core.judgment.metrics import evaluate, fit_temperature
 

@@ -9,7 +9,8 @@ from core.robustness.lines import Answers, Exam, lines_for
 from core.robustness.report import MAJORITY, Report
 from core.robustness.settings import ReportSettings
 from core.robustness.worst_case import WorstCase
-from mootcourt.services import reports, robustness_tables
+from mootcourt.presentation import robustness_tables
+from mootcourt.services.reports import reports
 
 
 def exam(truth, data="ECHR"):

@@ -9,7 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from core.text.normalise import NORMALISER_VERSION, normalise
-from mootcourt.services.samples import sample_cases
+from mootcourt.services.datasets.samples import sample_cases
 from tests.strategies import GAPS, PIECES, awkward_texts
 
 PARAGRAPHS = [

@@ -1,0 +1,1 @@
+"""The public corpora, in their official forms."""

@@ -1,0 +1,1 @@
+"""What classifiers and summarizers share: finding, loading and running an encoder."""

@@ -1,0 +1,1 @@
+"""Classifiers that were made by other programs."""

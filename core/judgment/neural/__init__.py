@@ -1,0 +1,1 @@
+"""The paper's flat and hierarchical networks, with their gradients and estimates."""

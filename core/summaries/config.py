@@ -1,0 +1,27 @@
+"""The shape of a summarizer."""
+
+from typing import Literal, Self
+
+from pydantic import BaseModel, Field
+
+from core.encoders.names import ENCODER_HELP, resolve_encoder
+
+PAPER_WEIGHTS = (0.3, 0.4, 0.3)
+"""Of the unified reward's parts: ROUGE, keywords and meaning."""
+
+Selector = Literal["linear", "lstm", "transformer"]
+
+
+class SummaryDesign(BaseModel, frozen=True, extra="forbid"):
+    selector: Selector = Field("transformer", description="The layers that score the sentences.")
+    encoder: str = Field("minilm-l3", description=ENCODER_HELP)
+    reads: Literal["sentences", "passages"] = Field(
+        "sentences",
+        description="sentences encodes each alone; passages encodes them together, as BERTSum.",
+    )
+    tuning: Literal["frozen", "lora", "full"] = Field(
+        "frozen", description="Whether the encoder learns too. A frozen one is far quicker."
+    )
+
+    def resolved(self) -> Self:
+        return self.model_copy(update={"encoder": resolve_encoder(self.encoder)})

@@ -1,0 +1,120 @@
+"""Running a command over every case of some files."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import typer
+
+from core.datasets.cases import Case, in_split
+from core.errors import MootcourtError
+from core.progress import Progress
+from mootcourt.cli.shared.output import complain, say, say_json, showing_progress
+
+if TYPE_CHECKING:
+    from mootcourt.services.models.models import Model
+
+
+@dataclass(frozen=True)
+class Answer:
+    fields: dict[str, Any]
+    prose: str
+
+
+Answers = Callable[["Model", Sequence[Case], Progress], Iterator[Answer | MootcourtError]]
+"""An answer for each case in order, or what is wrong with it."""
+
+
+def read_all(files: Sequence[Path]) -> list[Case]:
+    from mootcourt.services.datasets import datasets
+
+    with showing_progress() as progress:
+        return datasets.cases_in(files, progress)
+
+
+def choose_split(cases: Sequence[Case], split: str | None) -> list[Case]:
+    chosen = in_split(cases, split)
+    if len(chosen) < len(cases):
+        complain(f"Taking the {split or 'test'} split: {len(chosen):,} of {len(cases):,} cases.")
+    return chosen
+
+
+def one_by_one(answer: Callable[["Model", Case, Progress], Answer]) -> Answers:
+    def answers(
+        model: "Model", cases: Sequence[Case], progress: Progress
+    ) -> Iterator[Answer | MootcourtError]:
+        for case in cases:
+            try:
+                yield answer(model, case, progress)
+            except MootcourtError as error:
+                yield error
+
+    return answers
+
+
+def choose_part(cases: Sequence[Case], model_name: str, part: str | None) -> list[Case]:
+    """Select the part of each case that the model is given, and say what was left out."""
+    from mootcourt.presentation.data_wording import reading_notes
+    from mootcourt.services.models import admission, models
+
+    chosen = admission.admit(cases, models.find_folder(model_name), part)
+    for case in chosen:
+        if notes := reading_notes(case, is_facts=part in (None, "facts")):
+            hint = " --part changes that." if case.selection and not part else ""
+            complain(f"{case.id}: {' '.join(notes)}{hint}")
+    return chosen
+
+
+def answer_each(
+    cases: Sequence[Case], model_name: str, part: str | None, as_json: bool, answers: Answers
+) -> None:
+    """By a classifier, from the part of each case that it is given."""
+    from mootcourt.services.models import models
+
+    print_answers(
+        choose_part(cases, model_name, part),
+        as_json,
+        lambda chosen, progress: answers(models.load(model_name, progress), chosen, progress),
+    )
+
+
+def print_answers(
+    cases: Sequence[Case],
+    as_json: bool,
+    answers: Callable[[Sequence[Case], Progress], Iterator[Answer | MootcourtError]],
+) -> None:
+    """A bad case is reported, and the exit status is then 1."""
+    done, failed = 0, False
+    with showing_progress() as progress:
+
+        def overall(stage: str, steps: int, total: int) -> None:
+            is_many = len(cases) > 1 and not stage.startswith("Downloading")
+            progress(*(("Cases", done, len(cases)) if is_many else (stage, steps, total)))
+
+        # A lone bad case is refused at once, before any model loads.
+        refusal = _refusal(cases[0]) if len(cases) == 1 else None
+        found = [refusal] if refusal else answers(cases, overall)
+        for done, answer in enumerate(found, 1):
+            case = cases[done - 1]
+            if isinstance(answer, MootcourtError):
+                complain(f"{case.id}: {answer}")
+                failed = True
+            if as_json:
+                fields = answer.fields if isinstance(answer, Answer) else {"error": str(answer)}
+                selection = {"selection": case.selection._asdict()} if case.selection else {}
+                caution = {"caution": case.caution} if case.caution else {}
+                say_json({"id": case.id, **fields, **selection, **caution})
+            elif isinstance(answer, Answer):
+                say(f"{case.id}: {answer.prose}" + f"\n  {case.caution}" * bool(case.caution))
+            overall("Done", 1, 1)
+    if failed:
+        raise typer.Exit(1)
+
+
+def _refusal(case: Case) -> MootcourtError | None:
+    try:
+        case.document()
+    except MootcourtError as error:
+        return error
+    return None

@@ -1,0 +1,79 @@
+"""A campaign's summary as tables and sentences."""
+
+from core.attacks.statistics import CampaignSummary
+from core.estimate import Estimate
+from mootcourt.presentation.attack_wording import STATUS_NAMES
+from mootcourt.presentation.wording import count
+
+_EDITS_SHOWN = (0, 1, 2, 5, 10, 20, 50, 100)
+_WHAT_CHANGED = {
+    "wording": "Only the wording was changed.",
+    "immaterial": "Immaterial changes were allowed. A campaign with wording alone gives that "
+    "level's own rate, which may be higher than the flips by wording here.",
+    "unguarded": "These changes were not guarded, and many may alter the meaning.",
+}
+
+
+def _shown(estimate: Estimate | None, digits: int = 2) -> str:
+    return estimate.shown(digits=digits) if estimate else "-"
+
+
+def tables(summary: CampaignSummary) -> list[list[dict[str, str]]]:
+    """Outcomes, costs and, where cases have labels, accuracy: a row a group in each."""
+    outcomes, costs, accuracies, curves = [], [], [], []
+    limit = summary.settings.max_edits
+    for group in summary.groups:
+        name = {"Cases": f"{group.group} ({group.cases:,})"}
+        statuses = {name: str(group.statuses.get(s, 0)) for s, name in STATUS_NAMES.items()}
+        if summary.level == "immaterial":
+            by_wording = group.flips_by_level.get("wording", 0)
+            statuses = {
+                "Flipped": statuses["Flipped"],
+                "Of those, by wording": str(by_wording),
+            } | statuses
+        outcomes.append(name | statuses | {"Success rate": _shown(group.success_rate)})
+        costs.append(
+            name
+            | {
+                "Changes a flip": _shown(group.edits, 1),
+                "Queries": _shown(group.queries, 0),
+                "Forward passes": _shown(group.forward_passes, 0),
+                "Seconds": _shown(group.seconds, 1),
+            }
+        )
+        if curve := group.accuracy_by_edits:
+            name = {"Labelled cases": f"{group.group} ({group.labelled:,})"}
+            accuracies.append(
+                name
+                | {
+                    "Clean accuracy": _shown(group.clean_accuracy),
+                    "Under attack": _shown(group.accuracy_under_attack),
+                    "Commonest label": f"{group.majority_accuracy:.2f}",
+                }
+            )
+            curves.append(
+                {"Accuracy, by changes allowed": group.group}
+                | {
+                    str(edits): f"{curve[min(edits, len(curve) - 1)].value:.2f}"
+                    for edits in [*(shown for shown in _EDITS_SHOWN if shown < limit), limit]
+                }
+            )
+    return [table for table in (outcomes, accuracies, curves, costs) if table]
+
+
+def notes(summary: CampaignSummary, many: bool) -> list[str]:
+    found = []
+    if many and summary.groups:
+        found.append(
+            "Ranges are 95%. Held means only that this search failed; "
+            "an unfinished attack never counts as robust."
+        )
+    if many and summary.level:
+        found.append(_WHAT_CHANGED[summary.level])
+    if many and summary.groups and (stopped := summary.groups[0].reached_limit):
+        found.append(f"The limit on changes ended the search on {count(stopped, 'held case')}.")
+    if many and summary.unusable:
+        found.append(f"Left out as unusable: {count(summary.unusable, 'row')}.")
+    if summary.seen_in_training:
+        found.append(f"The model was trained on {count(summary.seen_in_training, 'case')} here.")
+    return found

@@ -1,0 +1,120 @@
+"""Summarizers and their scores as tables and sentences."""
+
+from collections.abc import Iterator, Sequence
+
+from core.summaries.card import SummaryCard, SummaryScore
+from core.summaries.comparison import Comparison
+from core.summaries.config import PAPER_WEIGHTS
+from core.summaries.report import SummaryReport
+from mootcourt.presentation.wording import count, duration, encoder_name
+
+Rows = list[dict[str, str]]
+
+ROUGE_KEY = (
+    "ROUGE measures the wording shared with the reference, from 0 to 100: single words (1), word "
+    "pairs (2) and words in the same order (L). It does not measure whether a summary is right."
+)
+METHOD_NOTE = f"{ROUGE_KEY} Ranges are 95%, by a bootstrap over documents, paired for differences."
+OUT_OF_CONTEXT = (
+    "Sentences are copied without their context: one may report an argument that the court rejects."
+)
+REWARD_KEY = (
+    "Keywords and Meaning compare embeddings instead. The unified reward, which RL is trained on, "
+    "is {} × mean ROUGE + {} × Keywords + {} × Meaning.".format(*PAPER_WEIGHTS)
+)
+DESCRIPTIONS = {
+    "lead": "The first sentences.",
+    "longest": "The longest sentences.",
+    "casesummarizer": "CaseSummarizer: distinctive words, dates, names and section openings.",
+    "rbm": "Surface features, through a restricted Boltzmann machine.",
+    "oracle": "The best sentences for the reference, which it sees: a bound, not a summarizer.",
+}
+_METHODS = {
+    "supervised": "Supervised (SL)",
+    "ppo": "Reinforcement learning (RL) by PPO",
+    "reinforce": "Reinforcement learning (RL) by REINFORCE",
+    "refresh": "REFRESH's rule",
+}
+_TITLES = {
+    0: "The models, beside untrained baselines",
+    1: "Table 1. Selectors before and after reinforcement learning",
+    2: "Table 2. Rewards and baselines",
+    3: "Table 3. Ablations",
+}
+_MARKS = {
+    "rouge1": "ROUGE-1",
+    "rouge2": "ROUGE-2",
+    "rougeLsum": "ROUGE-L",
+    "R_ROUGE": "Mean ROUGE",
+    "R_kw": "Keywords (R_kw)",
+    "R_seq": "Meaning (R_seq)",
+    "reward": "Unified reward",
+}
+
+
+def describe(name: str, card: SummaryCard | None) -> str:
+    if card is None:
+        return DESCRIPTIONS[name]
+    return f"{_METHODS[card.training.settings['method']]}, on {card.data.name}."
+
+
+def describe_training(card: SummaryCard) -> str:
+    design, record = card.design, card.training
+    start = f", starting from {record.started_from}" if record.started_from else ""
+    return (
+        f"A {design.selector} selector over {encoder_name(design.encoder)} ({design.tuning}), "
+        f"trained to choose {count(card.sentences, 'sentence')} on "
+        f"{count(record.documents, 'document')}{start}, in {duration(record.seconds)} on "
+        f"{record.hardware}."
+    )
+
+
+def score_rows(scores: Sequence[SummaryScore]) -> Rows:
+    rows = []
+    for score in scores:
+        row = {"System": score.system}
+        row |= {_MARKS[name]: f"{100 * getattr(score, name):.1f}" for name in list(_MARKS)[:3]}
+        row |= {"Mean": score.mean_rouge.shown(100, 1), "Words": f"{score.words:,.0f}"}
+        gain = score.gain and f"{score.gain.shown(100, 1, '+')} to {score.over}"
+        rows.append(row | {"Difference": gain or ""})
+    return rows
+
+
+def cautions(scores: Sequence[SummaryScore]) -> Iterator[str]:
+    for score in scores:
+        if score.seen_in_training:
+            yield (
+                f"{score.system} was trained or chosen on {score.seen_in_training:,} of these "
+                f"{score.documents:,} documents, which can raise its scores."
+            )
+
+
+def scope(score: SummaryScore) -> str:
+    return f"{count(score.documents, 'document')}, {count(score.sentences, 'sentence')} each"
+
+
+def tables(report: SummaryReport) -> dict[str, Rows]:
+    found = {}
+    for data in dict.fromkeys(line.data for line in report.lines):
+        for number, title in _TITLES.items():
+            lines = [line for line in report.lines if line.data == data and number in line.tables]
+            if scores := [line.score for line in lines]:
+                found[f"{title}: {data} ({scope(scores[0])})"] = score_rows(scores)
+    return found
+
+
+def overlap(comparison: Comparison) -> str:
+    whole = f"The document has {count(len(comparison.source), 'sentence')}"
+    if len(comparison.summaries) == 1:
+        return f"{whole}."
+    shared = set.intersection(*(set(summary.picks.tolist()) for summary in comparison.summaries))
+    return f"{whole}, and every summary has {len(shared):,} of them. Shaded ones are in one only."
+
+
+def mark_rows(comparison: Comparison) -> Rows:
+    return [
+        {"Summary": summary.name}
+        | {title: f"{100 * summary.marks[name]:.1f}" for name, title in _MARKS.items()}
+        for summary in comparison.summaries
+        if summary.marks
+    ]

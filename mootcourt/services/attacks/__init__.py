@@ -1,0 +1,1 @@
+"""Attacks on one case, and campaigns on many."""

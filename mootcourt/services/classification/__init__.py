@@ -1,0 +1,1 @@
+"""A classifier's predictions, heatmaps, scores and training."""

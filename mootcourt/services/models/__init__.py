@@ -1,0 +1,1 @@
+"""Finding, loading and moving models, and admitting cases to them."""

@@ -1,0 +1,1 @@
+"""Studies, in which annotators rate adversarial examples."""

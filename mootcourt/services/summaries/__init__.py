@@ -1,0 +1,1 @@
+"""Summaries, their scores, and a summarizer's training."""

@@ -1,0 +1,1 @@
+"""Widgets for the case in hand."""

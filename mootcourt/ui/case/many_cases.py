@@ -1,0 +1,51 @@
+"""Predictions for a table of cases, or for several documents."""
+
+from collections import Counter
+from functools import partial
+from typing import Any
+
+import streamlit as st
+
+from core.datasets.sheet import TABLE_SUFFIXES, heading
+from core.text.files import File
+from core.text.readers import DOCUMENT_SUFFIXES
+from mootcourt.presentation.spreadsheets import csv_bytes
+from mootcourt.presentation.wording import count
+from mootcourt.services.classification import predictions
+from mootcourt.services.datasets import datasets
+from mootcourt.services.models import models
+from mootcourt.ui.case.model_input import model_input
+from mootcourt.ui.shared import tasks
+from mootcourt.ui.shared.files import offer_file, uploaded
+from mootcourt.ui.shared.literal import literal
+
+Rows = list[dict[str, Any]]
+
+
+def show_many_cases() -> None:
+    uploads = st.file_uploader(
+        "A table with a column headed “text”, or several documents",
+        [*TABLE_SUFFIXES, *DOCUMENT_SUFFIXES],
+        accept_multiple_files=True,
+    )
+    with st.container(width=300):
+        name = model_input()
+    if not uploads:
+        return
+    key = name, *(upload.file_id for upload in uploads)
+    work = partial(_predict, name, list(map(uploaded, uploads)))
+    if rows := tasks.result_of(f"{tasks.NOT_ABOUT_THE_CASE}predictions", key, work, is_long=True):
+        answers = Counter(row.get("prediction", "could not be read") for row in rows)
+        tally = ", ".join(f"{number:,} {answer}" for answer, number in answers.most_common())
+        with st.container(horizontal=True, vertical_alignment="center"):
+            offer_file("predictions.csv", lambda: csv_bytes(rows), "Download the predictions (CSV)")
+            st.markdown(literal(f"{count(len(rows), 'case')}: {tally}."))
+        columns = dict.fromkeys(name for row in rows for name in row)
+        shown = (name for name in columns if heading(name) != "text")
+        filled = [name for name in shown if any(row.get(name) not in (None, "") for row in rows)]
+        st.dataframe([{name: row.get(name) for name in filled} for row in rows], placeholder="")
+
+
+def _predict(name: str, files: list[File], task: tasks.Task[Rows]) -> Rows:
+    cases = datasets.cases_in(files, task.progress)
+    return predictions.prediction_rows(models.load(name, task.progress), cases, task.progress)

@@ -1,0 +1,100 @@
+"""Jobs as they run, and the workers that run them."""
+
+from collections.abc import Sequence
+from itertools import count
+
+import streamlit as st
+
+from core.text.files import File
+from mootcourt.jobs import control, wording
+from mootcourt.jobs.control import JobView
+from mootcourt.jobs.kinds import QuickTry, Work
+from mootcourt.presentation.markup import parts
+from mootcourt.presentation.wording import duration
+from mootcourt.services.accounts.roles import Actor
+from mootcourt.services.storage import artifacts
+from mootcourt.ui.shared import access, charts
+from mootcourt.ui.shared.literal import literal
+
+_REFRESH_SECONDS = 2
+_COLOURS = {"running": "blue", "done": "green", "failed": "red", "interrupted": "orange"}
+_SHOWN = 20
+
+
+def launch(actor: Actor, work: Work, files: Sequence[File] = ()) -> None:
+    st.session_state.update(shown_job=control.launch(actor, work, files), has_launched=True)
+    st.rerun()
+
+
+def launch_quick_try(actor: Actor) -> None:
+    taken = {
+        name for kind in (QuickTry.makes, *QuickTry.also_makes) for name in artifacts.names(kind)
+    }
+    names = ("quick-try" + f"-{number}" * (number > 1) for number in count(1))
+    work = QuickTry(name=next(name for name in names if name not in taken))
+    st.session_state.shown_job = control.launch(actor, work)
+
+
+@st.fragment(run_every=_REFRESH_SECONDS)
+def show_jobs() -> None:
+    actor = access.require("researcher")
+    with access.showing_errors():
+        jobs, machines = control.listed(actor, _SHOWN), control.workers(actor)
+        if not jobs:
+            st.markdown("No job has run yet. With no data of your own, see the whole cycle first:")
+        shown = st.session_state.get("shown_job", jobs[0].id if jobs else None)
+        for job in jobs:
+            with st.container(border=True, key=f"job {job.id}"):
+                show_job(job, can_open=job.id != shown)
+                if job.id == shown:
+                    _details(actor, job)
+        if st.button("Quick try on fictional data", icon=":material/science:"):
+            launch_quick_try(actor)
+            st.rerun()
+        st.subheader("Workers", anchor=False)
+        if machines:
+            st.html(parts.table(wording.worker_rows(machines)))
+        else:
+            st.warning("No worker is running, so jobs wait. One starts with `mootcourt worker`.")
+
+
+def show_job(job: JobView, can_open: bool = False) -> None:
+    with st.container(horizontal=True, vertical_alignment="center"):
+        ran = f" · {duration(job.seconds)}" if job.seconds else ""
+        where = f" · on {job.worker}" if job.state == "running" else ""
+        st.markdown(
+            f":{_COLOURS.get(job.state, 'gray')}-badge[{job.state}] **{literal(job.title)}** "
+            f":small[{literal(f'job {job.id} · by {job.owner}{ran}{where}')}]",
+            width="stretch",
+        )
+        if can_open:
+            opened = {"shown_job": job.id}
+            st.button("Details", f"open {job.id}", on_click=st.session_state.update, kwargs=opened)
+        # Each keeps its place, so that the second half of a double click finds no other there.
+        for label, done, service, is_possible in [
+            ("Cancel", "cancelled", control.cancel, job.is_active),
+            ("Resume", "resumed", control.resume, job.state in control.STOPPED),
+            ("Remove", "removed", control.remove, not job.is_active),
+        ] * job.is_own:
+            result = wording.describe_action(job, done)
+            access.action(label, result, service, job.id, disabled=not is_possible)
+    if job.is_active:
+        st.progress(min(1.0, job.done / max(1, job.total)), literal(wording.describe_progress(job)))
+    elif job.message:
+        st.markdown(literal(job.message))
+
+
+@st.fragment(run_every=1)
+def follow(job_id: int) -> None:
+    """On another page, which runs again when the job ends."""
+    if not (job := control.view(access.require("researcher"), job_id)).is_active:
+        st.rerun()
+    show_job(job)
+
+
+def _details(actor: Actor, job: JobView) -> None:
+    if points := control.curves(actor, job.id):
+        charts.training_curves(points, f"curves {job.id}")
+    with st.expander("Log and settings", key=f"log {job.id}"):
+        st.code(control.log(actor, job.id) or "Nothing has been logged.", None, height=200)
+        st.json(job.work.as_json(), expanded=2)

@@ -1,0 +1,24 @@
+"""Choosing a report, and downloading it."""
+
+from pathlib import Path
+
+import streamlit as st
+
+from core.robustness.report import Report
+from core.summaries.report import SummaryReport
+from mootcourt.services.reports import reports
+from mootcourt.ui.shared import access
+from mootcourt.ui.shared.files import offer_file
+
+
+def report_input(kind: str) -> Path:
+    choices = list(files := reports.report_files(access.visitor(), kind))
+    return files[
+        st.selectbox("Report", choices, key=kind, width=400) if choices[1:] else choices[0]
+    ]
+
+
+def download_report(report: Report | SummaryReport) -> None:
+    with st.container(horizontal=True):
+        for name, content in reports.exports(report).items():
+            offer_file(name, content)

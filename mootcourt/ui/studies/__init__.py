@@ -1,0 +1,1 @@
+"""Widgets for the Studies, Annotate and Results pages."""

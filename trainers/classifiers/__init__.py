@@ -1,0 +1,1 @@
+"""Training a classifier, with one file for each method."""

@@ -1,0 +1,66 @@
+"""What a training method is, to the loop that they all share."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from accelerate import Accelerator
+from torch import Tensor
+
+from core.encoders.tokens import TokenIds
+from core.judgment.card import Card
+from core.judgment.neural.network import Network
+from core.progress import Progress
+from trainers.classifiers.settings import TrainingSettings
+
+
+@dataclass(frozen=True)
+class Example:
+    text: str
+    """As far as its chunks reach."""
+    chunks: list[TokenIds]
+    label: int
+    rewordings: tuple["Example", ...] = ()
+    """Reworded cases that are learned in the same step."""
+    is_cut: bool = False
+    """Whether it has more chunks than these."""
+
+    @classmethod
+    def of(cls, network: Network, text: str, label: int, max_chunks: int | None) -> "Example":
+        tokens = network.encoder.tokenizer.tokenize(text)
+        windows = (every := network.design.windows(len(tokens.ids)))[:max_chunks]
+        start, end = windows[0].start, windows[-1].end
+        read = (
+            text[tokens.word_starts[start] if start else 0 : tokens.ends[end - 1]] if end else text
+        )
+        return cls(
+            read,
+            [tokens.ids[slice(*window)].copy() for window in windows],
+            label,
+            is_cut=windows != every,
+        )
+
+
+@dataclass(frozen=True)
+class Run:
+    """One training, as one of its processes sees it."""
+
+    network: Network
+    card: Card
+    """Without the figures that only the finished model has."""
+    encoder_folder: Path
+    settings: TrainingSettings
+    accelerator: Accelerator
+    folder: Path
+    """For whatever the training needs in order to resume."""
+    progress: Progress
+
+
+class Method:
+    def examples(self, run: Run, cases: Sequence[Example], epoch: int) -> Sequence[Example]:
+        """The cases as this epoch learns them: the same ones, in the same order."""
+        return cases
+
+    def loss(self, run: Run, batch: Sequence[Example], epoch: int) -> Tensor:
+        """Summed over the batch."""
+        raise NotImplementedError
