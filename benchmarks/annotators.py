@@ -79,10 +79,10 @@ def faults(study: int, acknowledged: list[str]) -> Iterator[str]:
 
 
 def _rate(study: int, annotator: int) -> None:
-    actor, chance = Actor(annotator, "simulated", "annotator"), random.Random(annotator)
+    actor, rng = Actor(annotator, "simulated", "annotator"), random.Random(annotator)
     while task := annotation.next_task(actor, study):
-        answer = Answer(meaning=chance.randint(1, 5), is_grammatical=True, legal_effect="same")
-        for _ in range(1 + (chance.random() < 0.05)):  # Now and then a key is pressed twice.
+        answer = Answer(meaning=rng.randint(1, 5), is_grammatical=True, legal_effect="same")
+        for _ in range(1 + (rng.random() < 0.05)):  # Now and then a key is pressed twice.
             annotation.submit(actor, task.id, answer)
         sys.stdout.write(json.dumps([task.id, answer.model_dump(mode="json")]) + "\n")
         sys.stdout.flush()

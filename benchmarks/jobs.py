@@ -15,7 +15,7 @@ from benchmarks.cases import corpus_parser, echr_cases
 from benchmarks.interfaces import PREDICTION, prepare, until_answered
 from benchmarks.measuring import seconds
 from core.datasets.cases import Case
-from core.judgment.config import Design
+from core.judgment.config import ModelConfig
 from mootcourt.jobs import control
 from mootcourt.jobs.control import JobView
 from mootcourt.jobs.kinds import QuickTry, TrainClassifier
@@ -52,7 +52,7 @@ def main() -> None:
             open_page(page, server, "Prediction")
             predictions(page, cases, 1)
             quiet = predictions(page, cases, 9)
-            design, settings = Design(encoder="minilm-l3"), TrainingSettings(max_cases=500)
+            design, settings = ModelConfig(encoder="minilm-l3"), TrainingSettings(max_cases=500)
             work = TrainClassifier(
                 name="busy", data=str(echr), corpus="echr", design=design, settings=settings
             )

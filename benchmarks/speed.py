@@ -83,12 +83,15 @@ def add_bert() -> None:
     import torch
 
     from core.encoders.hub import pretrained_folder
-    from core.judgment.config import Design
+    from core.judgment.config import ModelConfig
     from core.judgment.folder import write_model, write_seen
     from core.judgment.neural.network import Network
 
     torch.manual_seed(0)
-    design, folder = Design(encoder="bert").resolved(), artifacts.folder_for(Artifact.MODEL, _BERT)
+    design, folder = (
+        ModelConfig(encoder="bert").resolved(),
+        artifacts.folder_for(Artifact.MODEL, _BERT),
+    )
     weights = Network(design, pretrained_folder(design.encoder), 2).tuned_weights()
     card = models.find_card(DEFAULT_MODEL)
     card = card.model_copy(update={"design": design, "encoder_revision": None, "test_scores": ()})

@@ -40,14 +40,14 @@ def distiluse(texts: list[str]) -> np.ndarray:
 
 
 def main() -> None:
-    chance, texts = random.Random(0), []
+    rng, texts = random.Random(0), []
     source = SynonymSwap(shipped_synonyms(), count=50, min_cosine=0.5)
     for case in islice(
         echr_cases(corpus_parser(__doc__).parse_args().echr, "dev", 300, 3000), _SWAPS
     ):
         text = PerturbedText(case.document())
-        span = chance.choice(source.sites(text.document)).span
-        pair = text.document[span], chance.choice(source.substitutes(text, span))
+        span = rng.choice(source.sites(text.document)).span
+        pair = text.document[span], rng.choice(source.substitutes(text, span))
         texts += [word.join(text.context(span, 7)) for word in pair]
     theirs, ours = (
         (vectors[::2] * vectors[1::2]).sum(1)

@@ -18,24 +18,25 @@ from benchmarks.peer import greedy_attack, import_textattack
 from core.attacks.recipes import Synonyms
 from core.datasets.cases import Case
 from core.encoders.hub import pretrained_folder
-from core.judgment.config import Design
+from core.judgment.config import ModelConfig
 from core.judgment.neural.network import Network
 from core.progress import ignore_progress
 from mootcourt.services.classification.hardening import method_for
 from mootcourt.services.models import models
-from trainers.classifiers.method import Example, Run
+from trainers.classifiers.method import Run, TrainingExample
 from trainers.classifiers.settings import TrainingSettings
 from trainers.classifiers.task import fit
 
 
-def our_epoch(design: Design, cases: Sequence[Case], **changes: Any) -> float:
+def our_epoch(design: ModelConfig, cases: Sequence[Case], **changes: Any) -> float:
     settings = TrainingSettings(epochs=1, natural_epochs=0, device="cpu", **changes)
     folder, card = pretrained_folder(design.encoder), models.find_card(models.DEFAULT_MODEL)
     network = Network(design, folder, 2)
     examples = [
-        Example.of(network, c.text, int(c.required_label()), settings.max_chunks) for c in cases
+        TrainingExample.of(network, c.text, int(c.required_label()), settings.max_chunks)
+        for c in cases
     ]
-    dev = [Example.of(network, "Dismissed.", 0, None)]
+    dev = [TrainingExample.of(network, "Dismissed.", 0, None)]
     with tempfile.TemporaryDirectory() as scratch:
         card = card.model_copy(update={"design": design})
         run = Run(
@@ -44,7 +45,7 @@ def our_epoch(design: Design, cases: Sequence[Case], **changes: Any) -> float:
         return seconds(lambda: fit(run, method_for(settings, []), examples, dev))
 
 
-def plain_epoch(design: Design, cases: Sequence[Case]) -> float:
+def plain_epoch(design: ModelConfig, cases: Sequence[Case]) -> float:
     """The same adapter, head and chunks, as a tutorial would train them: every case of a batch
     padded to its longest, in full chunks, through the whole of Hugging Face's model."""
     folder, settings = pretrained_folder(design.encoder), TrainingSettings()
@@ -54,7 +55,8 @@ def plain_epoch(design: Design, cases: Sequence[Case]) -> float:
     assert len(backbone.encoder.layer) == len(AutoModel.from_pretrained(folder).encoder.layer)
     optimizer = torch.optim.Adam([w for w in network.eval().parameters() if w.requires_grad])
     examples = [
-        Example.of(network, c.text, int(c.required_label()), settings.max_chunks) for c in cases
+        TrainingExample.of(network, c.text, int(c.required_label()), settings.max_chunks)
+        for c in cases
     ]
 
     def epoch() -> None:
@@ -79,7 +81,7 @@ def plain_epoch(design: Design, cases: Sequence[Case]) -> float:
     return seconds(epoch)
 
 
-def peer_epoch(design: Design, cases: Sequence[Case]) -> float:
+def peer_epoch(design: ModelConfig, cases: Sequence[Case]) -> float:
     """TextAttack's Trainer, which takes only a flat model, attacking every case once."""
     import_textattack()
     from textattack import Trainer, TrainingArgs
@@ -116,7 +118,7 @@ def main() -> None:
     parser.add_argument("--cases", type=int, default=32)
     parser.add_argument("--peer", action="store_true", help="also TextAttack's Trainer, on 8 cases")
     given = parser.parse_args()
-    design = Design(encoder=given.encoder).resolved()
+    design = ModelConfig(encoder=given.encoder).resolved()
     cases = list(islice(echr_cases(given.echr, "train", 1, 10**6), given.cases))
     our_epoch(design, cases[:1], method="adversarial")  # Pays for imports and the synonym table.
 
@@ -133,7 +135,7 @@ def main() -> None:
         flat = design.model_copy(update={"architecture": "flat", "keep": "first", "lora_rank": 0})
         network = Network(flat, pretrained_folder(flat.encoder), 2)
         # Cut to what the model reads, so that the peer ranks no word in vain.
-        few = [replace(c, text=Example.of(network, c.text, 0, 1).text) for c in cases[:8]]
+        few = [replace(c, text=TrainingExample.of(network, c.text, 0, 1).text) for c in cases[:8]]
         ours, peer = our_epoch(flat, few, method="adversarial"), peer_epoch(flat, few)
         print(f"8 cases, flat: {ours:.1f} s; TextAttack: {peer:.0f} s ({peer / ours:.0f} times)")
 

@@ -3,7 +3,10 @@
 from collections.abc import Sequence
 
 import numpy as np
+from numpy.typing import NDArray
 from pydantic import BaseModel
+
+Labels = NDArray[np.intp]
 
 
 class Estimate(BaseModel, frozen=True):

@@ -17,12 +17,12 @@ from core.attacks.settings import AttackSettings
 from core.datasets.cases import Case
 from core.errors import MootcourtError as MootcourtError
 from core.errors import build, explaining
-from core.explain.importance import Importance, Method
-from core.judgment.config import Design
+from core.explain.importance import Importance, ImportanceMethod
+from core.judgment.config import ModelConfig
 from core.judgment.outcome import Outcome
 from core.progress import LOADING, Progress, counted
 from core.summaries.comparison import Comparison
-from core.summaries.config import SummaryDesign
+from core.summaries.config import SummarizerConfig
 from core.text.document import Document
 from core.text.files import load as load_file
 from core.text.readers import read_document
@@ -137,7 +137,7 @@ def predict(
 def explain(
     text: str,
     model: str | Model = models.DEFAULT_MODEL,
-    method: Method | None = None,
+    method: ImportanceMethod | None = None,
     part: str | None = None,
 ) -> Heatmap:
     """By default with the model's quickest method."""
@@ -183,12 +183,12 @@ def summarize(
         systems = [summarizers.load(name, progress) for name in chosen]
         found = summaries.compare(document, systems, count, reference, progress)
     lines = {summary.name: found.source.only(summary.picks).lines for summary in found.summaries}
-    return Summaries(lines, {s.name: s.marks for s in found.summaries if s.marks}, found)
+    return Summaries(lines, {s.name: s.metrics for s in found.summaries if s.metrics}, found)
 
 
 def train(data: str | PathLike[str], name: str, **settings: Any) -> Model:
     """A classifier, from a data set's name or a table. `settings` are the command's flags."""
-    parts = _sorted_into(settings, design=Design, settings=TrainingSettings, rule=TextRule)
+    parts = _sorted_into(settings, design=ModelConfig, settings=TrainingSettings, rule=TextRule)
     with _showing_progress() as progress:
         build(TrainClassifier, parts | {"data": str(data), "name": name}, str).run(progress)
     return load(name)
@@ -196,7 +196,7 @@ def train(data: str | PathLike[str], name: str, **settings: Any) -> Model:
 
 def train_summarizer(data: str | PathLike[str], name: str, **settings: Any) -> str:
     """Gives the name, for `summarize`."""
-    parts = _sorted_into(settings, design=SummaryDesign, settings=SummarySettings)
+    parts = _sorted_into(settings, design=SummarizerConfig, settings=SummarySettings)
     with _showing_progress() as progress:
         build(TrainSummarizer, parts | {"data": str(data), "name": name}, str).run(progress)
     return name

@@ -4,7 +4,7 @@ from functools import partial
 
 import streamlit as st
 
-from core.explain.importance import Importance, Method
+from core.explain.importance import Importance, ImportanceMethod
 from core.text.document import Document
 from core.text.edits import Span
 from mootcourt.presentation.data_wording import ends_of
@@ -23,7 +23,11 @@ METHODS = {"gradient": "Quick estimate", "deletion": "Exact, word by word"}
 
 
 def explain(
-    name: str, document: Document, method: Method, within: Span | None, task: tasks.Task[Importance]
+    name: str,
+    document: Document,
+    method: ImportanceMethod,
+    within: Span | None,
+    task: tasks.Task[Importance],
 ) -> Importance:
     model = models.load(name, task.progress)
     for importance in explanations.explain(model, document, method, within, task.progress):

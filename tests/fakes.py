@@ -32,7 +32,7 @@ class FakeClassifier:
     def read(self, text, progress=None):
         return FakeReading(self, text, self.score([text])[0])
 
-    def screen(self):
+    def estimator(self):
         return None
 
 

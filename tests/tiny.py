@@ -7,9 +7,9 @@ from tokenizers import Tokenizer, models, normalizers, pre_tokenizers, processor
 from transformers import BertConfig, BertModel, PreTrainedTokenizerFast, RobertaConfig, RobertaModel
 
 from core.datasets.cases import Case, DataNotes
-from core.judgment.config import Design
+from core.judgment.config import ModelConfig
 from core.progress import ignore_progress
-from core.summaries.config import SummaryDesign
+from core.summaries.config import SummarizerConfig
 from mootcourt.services.classification import training
 from mootcourt.services.datasets.datasets import Data
 from mootcourt.services.datasets.samples import sample_cases
@@ -38,9 +38,9 @@ SHAPE = {
 
 
 def text(label, words, seed=0):
-    chance = random.Random(seed)
+    rng = random.Random(seed)
     pools = [CUES[label] if place % 4 == 1 else FILLER for place in range(words)]
-    return " ".join(chance.choice(pool) for pool in pools) + "."
+    return " ".join(rng.choice(pool) for pool in pools) + "."
 
 
 def cases():
@@ -52,7 +52,7 @@ def cases():
 
 
 def design(encoder, **changes):
-    return Design(**{"encoder": str(encoder), "chunk_tokens": 40, "overlap": 8} | changes)
+    return ModelConfig(**{"encoder": str(encoder), "chunk_tokens": 40, "overlap": 8} | changes)
 
 
 def train(
@@ -84,7 +84,9 @@ def train_summarizer(
     name, encoder=None, design=None, start_from=None, progress=ignore_progress, **changes
 ):
     start = start_from and summarizers.find_folder(start_from)
-    shape = SummaryDesign(encoder=str(encoder), **design or {}) if encoder else SummaryDesign()
+    shape = (
+        SummarizerConfig(encoder=str(encoder), **design or {}) if encoder else SummarizerConfig()
+    )
     encoder = encoder or summarizers.find_card(start_from).design.encoder
     usual = {"sentences": 2, "head_learning_rate": 5e-3, "policy_learning_rate": 5e-3}
     usual |= {"reward_encoder": str(encoder)}

@@ -31,8 +31,8 @@ class Schedule(Protocol):
     def seed(self) -> int: ...
 
 
-class Course:
-    """What is learned, and how it is examined."""
+class TrainingTask:
+    """What is learned, and how it is validated."""
 
     network: Tunable
     cases: int
@@ -42,11 +42,11 @@ class Course:
     def begin(self, epoch: int) -> None:
         """Called before an epoch, and again where one is resumed."""
 
-    def learn(self, chosen: Sequence[int], step: int, update: Callable[[], None]) -> Metrics:
+    def train_step(self, chosen: Sequence[int], step: int, update: Callable[[], None]) -> Metrics:
         """Leave gradients and `update` the weights with them, once or more. Gives "loss"."""
         raise NotImplementedError
 
-    def examine(self) -> tuple[float, Tensor]:
+    def validate(self) -> tuple[float, Tensor]:
         """The score on dev, and what is to be kept of the answers."""
         raise NotImplementedError
 
@@ -54,16 +54,16 @@ class Course:
         return score > max(earlier, default=-1)
 
 
-def run_course(
-    course: Course,
+def run_training(
+    task: TrainingTask,
     settings: Schedule,
     optimizer: torch.optim.Optimizer,
     folder: Path,
     progress: Progress,
 ) -> Checkpoint:
     """Train from the folder's checkpoint, if there is one, and leave the result in it."""
-    network, file = course.network, folder / CHECKPOINT
-    steps_an_epoch = math.ceil(course.cases / settings.batch_size)
+    network, file = task.network, folder / CHECKPOINT
+    steps_an_epoch = math.ceil(task.cases / settings.batch_size)
     steps = settings.epochs * steps_an_epoch
     schedule = get_linear_schedule_with_warmup(optimizer, int(_WARMUP_SHARE * steps), steps)
     state = Checkpoint.restore(file, network, optimizer, schedule)
@@ -78,11 +78,11 @@ def run_course(
     for step in range(first, steps):
         epoch, place = divmod(step, steps_an_epoch)
         if step == first or place == 0:
-            course.begin(epoch)
-        # Chance depends on the seed and the step alone, so a resumed run repeats an unbroken one.
-        order = np.random.default_rng([settings.seed, epoch]).permutation(course.cases)
+            task.begin(epoch)
+        # The order depends on the seed and the step alone, so a resumed run repeats it.
+        order = np.random.default_rng([settings.seed, epoch]).permutation(task.cases)
         chosen = order[place * settings.batch_size :][: settings.batch_size].tolist()
-        for name, value in course.learn(chosen, step, update).items():
+        for name, value in task.train_step(chosen, step, update).items():
             state.figures.setdefault(name, []).append(value)
         schedule.step()
         state.step = step + 1
@@ -90,14 +90,14 @@ def run_course(
 
         epoch_ended = place == steps_an_epoch - 1
         if epoch_ended:
-            score, answers = course.examine()
-            if course.keeps(score, state.dev_scores):
+            score, answers = task.validate()
+            if task.keeps(score, state.dev_scores):
                 state.best_weights, state.best_logits = network.tuned_weights(), answers
             state.dev_scores.append(score)
-            recent[course.dev_measure] = score
+            recent[task.dev_measure] = score
         if epoch_ended or time.monotonic() - saved_at > _SECONDS_BETWEEN_CHECKPOINTS:
             state.seconds += time.monotonic() - saved_at
-            if course.saves_checkpoints:
+            if task.saves_checkpoints:
                 state.save(file, network, optimizer, schedule)
             saved_at = time.monotonic()
         listener.get()(step + 1, steps, recent)

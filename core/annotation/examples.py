@@ -75,10 +75,10 @@ class Pool:
 
     def sample(self, settings: StudySettings) -> list[Example]:
         """Equally from each stratum, as far as its flips go, and in a random order."""
-        chance = random.Random(settings.seed)
-        in_turn = zip_longest(*(chance.sample(flips, len(flips)) for flips in self.flips))
+        rng = random.Random(settings.seed)
+        in_turn = zip_longest(*(rng.sample(flips, len(flips)) for flips in self.flips))
         chosen = [example for example in chain(*in_turn) if example][: settings.examples]
-        return chance.sample(chosen, len(chosen))
+        return rng.sample(chosen, len(chosen))
 
     def hours(self, settings: StudySettings) -> float:
         """Of all annotators together."""

@@ -30,8 +30,8 @@ def product_of_shares(*shares: tuple[int, int]) -> Estimate | None:
     """Each is hits and trials. The interval is of the product of their Jeffreys posteriors."""
     if not all(trials for _, trials in shares):
         return None
-    chance = np.random.default_rng(0)
-    draws = np.prod([chance.beta(k + 0.5, n - k + 0.5, _DRAWS) for k, n in shares], 0)
+    rng = np.random.default_rng(0)
+    draws = np.prod([rng.beta(k + 0.5, n - k + 0.5, _DRAWS) for k, n in shares], 0)
     value = float(np.prod([hits / trials for hits, trials in shares]))
     low, high = np.percentile(draws, [2.5, 97.5])
     return Estimate(value=value, low=min(low, value), high=max(high, value))

@@ -45,8 +45,8 @@ def run_attack(
     """`label` is the case's true label, if it is known."""
     budget = Budget(settings, progress, recipe.edit_limit(len(document.words)))
     aim = partial(Goal.for_case, label=label, target=target_of(model, settings))
-    screen = model.screen() if recipe.search == Guided() else None
-    state = SearchState(model, screen, document, aim, constraints, budget, watch)
+    estimator = model.estimator() if recipe.search == Guided() else None
+    state = SearchState(model, estimator, document, aim, constraints, budget, watch)
     before, was_cut_short = state.reading.scores, False
     if label in (None, before.argmax()):
         # A case opens and closes, for a transformation, where the model's text rule has it do so.

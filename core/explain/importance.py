@@ -8,7 +8,7 @@ import numpy as np
 from core.judgment.protocol import Mask, Scores
 from core.text.document import Document
 
-Method = Literal["gradient", "deletion"]
+ImportanceMethod = Literal["gradient", "deletion"]
 
 
 @dataclass(frozen=True)
@@ -16,7 +16,7 @@ class Importance:
     """A positive score means that the word supports `label`, the model's prediction."""
 
     document: Document
-    method: Method
+    method: ImportanceMethod
     label: int
     label_name: str
     scores: Scores

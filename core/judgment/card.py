@@ -7,7 +7,7 @@ from pydantic import BaseModel, Field
 
 from core.datasets.cases import DataNotes
 from core.errors import MootcourtError
-from core.judgment.config import Design
+from core.judgment.config import ModelConfig
 from core.text.normalise import NORMALISER_VERSION
 from core.text.outcome import are_outcomes
 from core.versioned import Versioned
@@ -65,7 +65,7 @@ class TrainingRecord(BaseModel, frozen=True):
 
 class Card(Versioned, frozen=True):
     normaliser_version: int = NORMALISER_VERSION
-    design: Design
+    design: ModelConfig
     encoder_revision: Revision | None = None
     labels: tuple[str, ...] = Field(min_length=2)
     temperature: float = Field(1.0, gt=0)

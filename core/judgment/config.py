@@ -8,7 +8,7 @@ from core.encoders.names import ENCODER_HELP, resolve_encoder
 from core.text.edits import Span
 
 
-class Design(BaseModel, frozen=True, extra="forbid"):
+class ModelConfig(BaseModel, frozen=True, extra="forbid"):
     architecture: Literal["hierarchical", "flat", "linear"] = Field(
         "hierarchical",
         description="hierarchical is the paper's H-BERT, flat reads one chunk, linear is TF-IDF.",
@@ -32,6 +32,10 @@ class Design(BaseModel, frozen=True, extra="forbid"):
     def has_encoder(self) -> bool:
         """With one, it needs PyTorch, has gradients, can be hardened and can use a GPU."""
         return self.architecture != "linear"
+
+    def __repr_name__(self) -> str:
+        """Stored reports and unfinished trainings are found by a digest of this text."""
+        return "Design"
 
     def resolved(self) -> Self:
         return self.model_copy(update={"encoder": resolve_encoder(self.encoder)})

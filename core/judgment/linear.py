@@ -66,7 +66,7 @@ class LinearClassifier:
         common = self.tfidf.terms[self.tfidf.idf <= _COMMON_IDF]
         return float(np.isin(longer[longer != _UNKNOWN], common).sum() / max(1, len(longer)))
 
-    def screen(self) -> None:
+    def estimator(self) -> None:
         """Its exact scores are as cheap as estimates."""
 
 

@@ -5,10 +5,9 @@ from numpy.typing import NDArray
 from scipy.optimize import minimize_scalar
 from scipy.stats import binomtest
 
+from core.estimate import Labels
 from core.judgment.card import Evaluation, Measures
 from core.judgment.protocol import Mask, Scores, calibrate
-
-Labels = NDArray[np.intp]
 
 _CONFIDENCE_BINS = 10
 

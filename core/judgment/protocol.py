@@ -42,7 +42,7 @@ class Reading(Protocol):
 Own = TypeVar("Own", bound=Reading)
 
 
-class Screen(Protocol[Own]):
+class SwapEstimator(Protocol[Own]):
     """Cheap estimates of what edits add to a label's log-odds, as a text is edited.
 
     The readings that it is given are those that it has made.
@@ -95,7 +95,7 @@ class Classifier(Protocol):
     def read(self, text: str, progress: Progress = ignore_progress) -> Reading:
         """`progress` also hears of all later work on the reading, and may stop it."""
 
-    def screen(self) -> Screen[Any] | None:
+    def estimator(self) -> SwapEstimator[Any] | None:
         """For one search. None if swaps cannot be estimated on this model."""
 
 

@@ -9,8 +9,8 @@ from numpy.typing import NDArray
 
 from core.attacks.levels import LEVELS, Level
 from core.attacks.statistics import survivals
-from core.estimate import Estimate
-from core.judgment.metrics import Labels, share_interval, weighted_measures
+from core.estimate import Estimate, Labels
+from core.judgment.metrics import share_interval, weighted_measures
 from core.judgment.protocol import Mask
 from core.robustness.report import ALL_CASES, MAJORITY, BlackBoxCheck, Line, Score, UnderAttack
 from core.robustness.worst_case import WorstCase
@@ -19,7 +19,7 @@ _RESAMPLES = 2000
 
 
 @dataclass(frozen=True)
-class Exam:
+class EvaluationSet:
     """Test cases, in the order in which they are attacked: an attack takes the first few."""
 
     data: str
@@ -29,7 +29,7 @@ class Exam:
 
 
 @dataclass(frozen=True)
-class Answers:
+class Predictions:
     """One model's labels for the test cases, as far as each kind of question went."""
 
     model: str
@@ -47,9 +47,9 @@ class Answers:
     """The series that its gains are measured from."""
 
 
-def lines_for(cases: Exam, runs: Sequence[Answers], max_edits: int) -> Iterator[Line]:
+def lines_for(cases: EvaluationSet, runs: Sequence[Predictions], max_edits: int) -> Iterator[Line]:
     """Runs that differ only in their seed share a line."""
-    kinds: dict[str | None, list[Answers]] = defaultdict(list)
+    kinds: dict[str | None, list[Predictions]] = defaultdict(list)
     for run in runs:
         kinds[run.series].append(run)
     masks = {ALL_CASES: np.ones(len(cases.truth), bool)}
@@ -65,7 +65,7 @@ def lines_for(cases: Exam, runs: Sequence[Answers], max_edits: int) -> Iterator[
             for run in runs
             for level, worst in run.attacked.items()
         }
-        for seeds in [*kinds.values(), [Answers(MAJORITY, commonest, attacked=unmoved)]]:
+        for seeds in [*kinds.values(), [Predictions(MAJORITY, commonest, attacked=unmoved)]]:
             first = seeds[0]
             natural = kinds.get(first.natural, [])
             under = {
@@ -88,27 +88,27 @@ def lines_for(cases: Exam, runs: Sequence[Answers], max_edits: int) -> Iterator[
                     cases, mask, [run.clean for run in seeds], [run.clean for run in natural]
                 ),
                 fresh=unguarded and unguarded.score,
-                replayed=_score(cases, mask, replayed, _answers(natural, "unguarded")),
+                replayed=_score(cases, mask, replayed, _predictions(natural, "unguarded")),
                 curve=unguarded.curve if unguarded else [],
                 black_box=unguarded and unguarded.black_box,
                 guarded={level: found for level, found in under.items() if found},
             )
 
 
-def _answers(runs: Sequence[Answers], level: Level) -> list[Labels]:
+def _predictions(runs: Sequence[Predictions], level: Level) -> list[Labels]:
     return [run.attacked[level].answers for run in runs if level in run.attacked]
 
 
 def _under(
-    cases: Exam,
+    cases: EvaluationSet,
     subset: str,
     mask: Mask,
     level: Level,
-    seeds: Sequence[Answers],
-    natural: Sequence[Answers],
+    seeds: Sequence[Predictions],
+    natural: Sequence[Predictions],
     max_edits: int,
 ) -> UnderAttack | None:
-    if not (score := _score(cases, mask, _answers(seeds, level), _answers(natural, level))):
+    if not (score := _score(cases, mask, _predictions(seeds, level), _predictions(natural, level))):
         return None
     worst = [run.attacked[level] for run in seeds]
     chosen = np.flatnonzero(mask[: len(worst[0].answers)])
@@ -122,7 +122,7 @@ def _under(
 
 
 def _score(
-    cases: Exam, mask: Mask, by_seed: Sequence[Labels], natural: Sequence[Labels]
+    cases: EvaluationSet, mask: Mask, by_seed: Sequence[Labels], natural: Sequence[Labels]
 ) -> Score | None:
     if not by_seed or not (chosen := np.flatnonzero(mask[: len(by_seed[0])])).size:
         return None

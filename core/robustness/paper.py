@@ -1,7 +1,7 @@
 """The accuracies in Tables 1 to 5 of "Adversarially Robust Neural Legal Judgement Systems"."""
 
 from core.encoders.names import ENCODER_PRESETS
-from core.judgment.config import Design
+from core.judgment.config import ModelConfig
 
 DATA_SETS = ("ECHR", "SCOTUS", "ILDC")
 MODELS = ("BERT", "Legal-BERT", "RoBERTa", "H-BERT")
@@ -23,6 +23,6 @@ def accuracy(table: int, model: str | None, data: str) -> float | None:
     return round(_PERCENTAGES[table][MODELS.index(model)][DATA_SETS.index(data)] / 100, 4)
 
 
-def counterpart(design: Design) -> str | None:
+def counterpart(design: ModelConfig) -> str | None:
     """The paper's model of this kind. Its H-BERT is on RoBERTa; any encoder is set beside it."""
     return "H-BERT" if design.architecture == "hierarchical" else _FLAT_MODELS.get(design.encoder)

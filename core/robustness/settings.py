@@ -7,7 +7,7 @@ from pydantic import BaseModel, Field, field_validator
 from core.attacks.levels import Level
 from core.attacks.settings import AttackSettings
 
-Method = Literal["natural", "backtranslation", "algorithm-2", "adversarial"]
+MethodName = Literal["natural", "backtranslation", "algorithm-2", "adversarial"]
 
 
 class ReportSettings(BaseModel, frozen=True, extra="forbid"):
@@ -15,7 +15,7 @@ class ReportSettings(BaseModel, frozen=True, extra="forbid"):
     architectures: tuple[Literal["hierarchical", "flat"], ...] = Field(
         ("hierarchical",), description="hierarchical, flat or both."
     )
-    methods: tuple[Method, ...] = Field(
+    methods: tuple[MethodName, ...] = Field(
         ("natural", "adversarial"),
         description="Any of natural, backtranslation, algorithm-2 and adversarial.",
     )

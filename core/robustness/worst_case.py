@@ -7,11 +7,11 @@ from typing import NamedTuple
 import numpy as np
 
 from core.attacks.levels import Level
-from core.judgment.metrics import Labels
+from core.estimate import Labels
 from core.judgment.protocol import Mask
 
 
-class Attempt(NamedTuple):
+class Trial(NamedTuple):
     """One changed text of one case, and the model's answer to it."""
 
     case: int
@@ -35,9 +35,7 @@ class WorstCase:
     """For some cases that had held, whether an attack without gradients flipped them."""
 
 
-def worst_case(
-    clean: Labels, truth: Labels, attempts: Sequence[Attempt], level: Level
-) -> WorstCase:
+def worst_case(clean: Labels, truth: Labels, attempts: Sequence[Trial], level: Level) -> WorstCase:
     answers, changes = clean.copy(), np.zeros_like(clean)
     for attempt in sorted(attempts, key=lambda attempt: attempt.changes):
         was_right = answers[attempt.case] == truth[attempt.case]

@@ -8,7 +8,7 @@ from pydantic import BaseModel, Field
 from core.datasets.cases import DataNotes
 from core.estimate import Estimate
 from core.judgment.card import Revision
-from core.summaries.config import SummaryDesign
+from core.summaries.config import SummarizerConfig
 from core.text.normalise import NORMALISER_VERSION
 from core.versioned import Versioned
 
@@ -47,7 +47,7 @@ class SummaryRecord(BaseModel, frozen=True):
 
 class SummaryCard(Versioned, frozen=True):
     normaliser_version: int = NORMALISER_VERSION
-    design: SummaryDesign
+    design: SummarizerConfig
     encoder_revision: Revision | None
     sentences: int = Field(ge=1)
     """The length that it was trained for."""

@@ -13,7 +13,7 @@ class Summary:
     scores: Numbers
     """Of every sentence of the text."""
     keywords: list[str]
-    marks: dict[str, float]
+    metrics: dict[str, float]
     """Against a reference: ROUGE, and the unified reward with its parts."""
 
 
@@ -38,7 +38,7 @@ class Comparison:
             for start, end in [self.source.spans[index]]
         ]
         found = {"model": summary.name, "sentences": sentences, "keywords": summary.keywords}
-        return found | summary.marks
+        return found | summary.metrics
 
     def as_json(self) -> dict[str, Any]:
         first, *others = map(self.fields, self.summaries)

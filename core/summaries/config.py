@@ -12,7 +12,7 @@ PAPER_WEIGHTS = (0.3, 0.4, 0.3)
 Selector = Literal["linear", "lstm", "transformer"]
 
 
-class SummaryDesign(BaseModel, frozen=True, extra="forbid"):
+class SummarizerConfig(BaseModel, frozen=True, extra="forbid"):
     selector: Selector = Field("transformer", description="The layers that score the sentences.")
     encoder: str = Field("minilm-l3", description=ENCODER_HELP)
     reads: Literal["sentences", "passages"] = Field(
@@ -22,6 +22,10 @@ class SummaryDesign(BaseModel, frozen=True, extra="forbid"):
     tuning: Literal["frozen", "lora", "full"] = Field(
         "frozen", description="Whether the encoder learns too. A frozen one is far quicker."
     )
+
+    def __repr_name__(self) -> str:
+        """Stored reports and unfinished trainings are found by a digest of this text."""
+        return "SummaryDesign"
 
     def resolved(self) -> Self:
         return self.model_copy(update={"encoder": resolve_encoder(self.encoder)})

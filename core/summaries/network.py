@@ -9,7 +9,7 @@ from torch.nn.functional import normalize
 from core.encoders.tokens import TokenIds
 from core.encoders.tunable import Tunable, add_adapter
 from core.progress import Progress, ignore_progress
-from core.summaries.config import Selector, SummaryDesign
+from core.summaries.config import Selector, SummarizerConfig
 from core.summaries.encoder import FrozenEncoder, SentenceEncoder
 from core.summaries.source import Source
 
@@ -62,7 +62,7 @@ def _features(vectors: Tensor, lengths: Tensor) -> Tensor:
 
 
 class SummaryNetwork(Tunable):
-    def __init__(self, design: SummaryDesign, encoder: SentenceEncoder | FrozenEncoder) -> None:
+    def __init__(self, design: SummarizerConfig, encoder: SentenceEncoder | FrozenEncoder) -> None:
         """A frozen encoder is shared, and so is no part of the network."""
         super().__init__()
         self.encoder = encoder

@@ -11,7 +11,7 @@ from core.summaries.source import Numbers
 
 
 @dataclass
-class Marks:
+class DocumentScores:
     """One system's, an entry a document."""
 
     system: str
@@ -19,7 +19,7 @@ class Marks:
     words: list[int] = field(default_factory=list)
     seen_in_training: int = 0
 
-    def score(self, sentences: int, over: "Marks | None" = None) -> SummaryScore:
+    def score(self, sentences: int, over: "DocumentScores | None" = None) -> SummaryScore:
         means = np.mean(self.rouge, 1)
         return SummaryScore(
             system=self.system,

@@ -43,10 +43,10 @@ def evaluate(
         if is_summarizer:
             from mootcourt.services.summaries import summary_evaluation
 
-            scores = marks = summary_evaluation.evaluate(
+            scores = scored = summary_evaluation.evaluate(
                 model_name, cases, sentences, progress, skip
             )
-            others, show = "baselines", partial(say_summary_scores, marks)
+            others, show = "baselines", partial(say_summary_scores, scored)
         else:
             from mootcourt.services.classification import evaluation
             from mootcourt.services.models import models

@@ -11,7 +11,7 @@ import typer
 from core.attacks.settings import AttackSettings
 from mootcourt.cli.shared.options import AsJson, ModelName, SplitName, with_settings
 from mootcourt.cli.shared.output import complain, say, say_json, say_table, showing_progress
-from mootcourt.jobs.kinds import QuickTry, RunCampaign, Work
+from mootcourt.jobs.kinds import JobSpec, QuickTry, RunCampaign
 from mootcourt.services.accounts.roles import COMMAND_LINE, Actor
 from mootcourt.services.storage.kinds import Artifact
 
@@ -20,7 +20,7 @@ Number = Annotated[int, typer.Argument(help="The job's number.", max=2**31 - 1)]
 app = typer.Typer(help="Launch, watch, cancel and resume background jobs.", no_args_is_help=True)
 
 
-def run(work: Work, background: bool) -> bool:
+def run(work: JobSpec, background: bool) -> bool:
     """Whether it has been done, rather than queued."""
     if background:
         from mootcourt.jobs import control

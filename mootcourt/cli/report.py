@@ -7,9 +7,9 @@ from typing import Annotated, Any
 import typer
 from pydantic import BaseModel, Field
 
-from core.judgment.config import Design
+from core.judgment.config import ModelConfig
 from core.robustness.settings import ReportSettings
-from core.summaries.config import SummaryDesign
+from core.summaries.config import SummarizerConfig
 from mootcourt.cli.jobs import run
 from mootcourt.cli.shared.options import Background, listed, with_settings
 from mootcourt.cli.shared.output import complain, say, say_table
@@ -43,7 +43,7 @@ def robustness(
     data: Data,
     subject: Subject,
     settings: ReportSettings,
-    design: Design,
+    design: ModelConfig,
     training: TrainingSettings,
     update_cards: Annotated[
         bool, typer.Option("--update-cards", help="Put each model's worst case on its card.")
@@ -86,7 +86,7 @@ def robustness(
 def summaries(
     data: Data,
     subject: Subject,
-    design: SummaryDesign,
+    design: SummarizerConfig,
     settings: SummarySettings,
     background: Background = False,
 ) -> None:

@@ -61,7 +61,7 @@ def summarize(
 
 
 def _prose(found: "Comparison") -> str:
-    from mootcourt.presentation.summary_wording import mark_rows
+    from mootcourt.presentation.summary_wording import metric_rows
 
     lines = []
     for summary in found.summaries:
@@ -70,6 +70,6 @@ def _prose(found: "Comparison") -> str:
             is_alone = len(found.summaries) > 1 == len(found.choosers(index))
             lines.append(f"{'+' if is_alone else ' '}{index + 1:>5}  {found.source.lines[index]}")
         lines.append(f"Keywords: {', '.join(summary.keywords)}\n")
-    if rows := mark_rows(found):
+    if rows := metric_rows(found):
         lines += table_lines(rows)
     return "\n".join(lines).rstrip()

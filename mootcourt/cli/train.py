@@ -5,8 +5,8 @@ from typing import Annotated
 
 import typer
 
-from core.judgment.config import Design
-from core.summaries.config import SummaryDesign
+from core.judgment.config import ModelConfig
+from core.summaries.config import SummarizerConfig
 from core.text.rule import TextRule
 from mootcourt.cli.evaluate import say_scores, say_summary_scores
 from mootcourt.cli.jobs import run
@@ -33,7 +33,7 @@ app = typer.Typer(help="Train a model. Repeat a command to resume it.", no_args_
 @with_settings
 def classifier(
     data: Data,
-    design: Design,
+    design: ModelConfig,
     settings: TrainingSettings,
     rule: TextRule,
     name: Name = None,
@@ -76,7 +76,7 @@ def classifier(
 @with_settings
 def summarizer(
     data: Data,
-    design: SummaryDesign,
+    design: SummarizerConfig,
     settings: SummarySettings,
     name: Name = None,
     output: Output = None,

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from core.encoders.names import HUB_NAME
 from core.errors import MootcourtError
 from core.judgment.folder import baseline_of
-from mootcourt.jobs.kinds import Work
+from mootcourt.jobs.kinds import JobSpec
 from mootcourt.services.models import models, summarizers
 from mootcourt.services.storage import artifacts
 from mootcourt.services.storage.kinds import Artifact
@@ -15,7 +15,7 @@ _MODELS = {"model", "models", "start_from"}
 _PRETRAINED = {"encoder", "encoders", "reward_encoder", "language_model", "to_french", "to_english"}
 
 
-def confine(work: Work) -> None:
+def confine(work: JobSpec) -> None:
     for field, value in mentions(work):
         if field in _PATHS:
             raise MootcourtError(f"“{field}” can be set only on the command line.")
@@ -31,14 +31,14 @@ def confine(work: Work) -> None:
             )
 
 
-def uses(work: Work, kind: Artifact, name: str) -> bool:
+def uses(work: JobSpec, kind: Artifact, name: str) -> bool:
     """Whether it reads that model or data set."""
     fields = _MODELS if kind == Artifact.MODEL else {"data"}
     names = (name, baseline_of(name)) if kind == Artifact.MODEL else (name,)
     return any(field in fields and value in names for field, value in mentions(work))
 
 
-def mentions(work: Work) -> Iterator[tuple[str, object]]:
+def mentions(work: JobSpec) -> Iterator[tuple[str, object]]:
     """Each value that is set, at any depth, with its field's name."""
     waiting: list[tuple[str, object]] = list(work.as_json().items())
     for field, value in waiting:

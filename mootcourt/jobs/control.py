@@ -17,7 +17,7 @@ from db.tables import Job, JobPoint
 from mootcourt.jobs import kinds, records
 from mootcourt.jobs.confinement import confine, mentions
 from mootcourt.jobs.estimates import seconds_for
-from mootcourt.jobs.kinds import Work, work_from
+from mootcourt.jobs.kinds import JobSpec, work_from
 from mootcourt.jobs.machine import Machine
 from mootcourt.jobs.queues import queue_for
 from mootcourt.services.accounts.roles import COMMAND_LINE, Actor, NotAllowed, require
@@ -33,7 +33,7 @@ _LOG_BYTES = 20_000
 class JobView:
     id: int
     title: str
-    work: Work
+    work: JobSpec
     state: str
     owner: str
     is_own: bool
@@ -51,7 +51,7 @@ class JobView:
         return self.state in (*ACTIVE, "cancelling")
 
 
-def check(actor: Actor, work: Work) -> None:
+def check(actor: Actor, work: JobSpec) -> None:
     actor = require(actor, "admin" if isinstance(work, kinds.ImportModel) else "researcher")
     if actor is not COMMAND_LINE:
         confine(work)
@@ -62,13 +62,13 @@ def check(actor: Actor, work: Work) -> None:
     _check_unclaimed(actor, work)
 
 
-def estimate(actor: Actor, work: Work) -> float | None:
+def estimate(actor: Actor, work: JobSpec) -> float | None:
     """In seconds. Work that would be refused is refused here too."""
     check(actor, work)
     return seconds_for(work, list(records.machines().values()))
 
 
-def launch(actor: Actor, work: Work, files: Sequence[File] = ()) -> int:
+def launch(actor: Actor, work: JobSpec, files: Sequence[File] = ()) -> int:
     check(actor, work)
     if files:
         work = work.model_copy(update={"upload": uploads.store(files)})
@@ -182,7 +182,7 @@ def active(actor: Actor) -> list[JobView]:
     return listed(actor, ended=0)
 
 
-def _check_unclaimed(actor: Actor, work: Work) -> None:
+def _check_unclaimed(actor: Actor, work: JobSpec) -> None:
     folder = work.folder
     for other in active(actor):
         if other.work.folder == folder:
@@ -194,7 +194,7 @@ def _making(session: Session, folder: Path, condition: ColumnElement[bool]) -> l
     return [job.id for job in found if work_from(job.work).folder == folder]
 
 
-def _add(session: Session, actor: Actor, work: Work, title: str, parent: int | None) -> Job:
+def _add(session: Session, actor: Actor, work: JobSpec, title: str, parent: int | None) -> Job:
     job = Job(title=title, work=work.as_json(), lane=work.lane, state="queued")
     job.owner_id, job.parent_id = actor.id, parent
     session.add(job)

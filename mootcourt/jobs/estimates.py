@@ -7,8 +7,8 @@ from pathlib import Path
 from core.attacks.levels import LEVELS
 from core.datasets.folder import CASES, read_description
 from core.encoders.names import ENCODER_PRESETS, resolve_encoder
-from core.judgment.config import Design
-from core.summaries.config import SummaryDesign
+from core.judgment.config import ModelConfig
+from core.summaries.config import SummarizerConfig
 from mootcourt.jobs import kinds
 from mootcourt.jobs.machine import Machine
 from mootcourt.services.models import models, summarizers
@@ -27,7 +27,7 @@ _PASSES_OTHERWISE, _PASSES_A_TRANSLATION = 2000, 150
 _START_SECONDS = 15
 
 
-def seconds_for(work: kinds.Work, machines: Sequence[Machine]) -> float | None:
+def seconds_for(work: kinds.JobSpec, machines: Sequence[Machine]) -> float | None:
     """On the fastest machine. None where it depends on a download or on files not yet read."""
     machines = machines or [Machine.here()]
     speed = max(machine.cores for machine in machines) * _OPERATIONS_A_SECOND["core"]
@@ -67,7 +67,7 @@ class _Size:
         layers, width = _LAYERS_AND_WIDTH.get(resolve_encoder(encoder), (12, 768))
         return (layers - 0.5) * tokens * (24 * width + 4 * min(tokens, 512)) * width / self._speed
 
-    def _chunks(self, design: Design) -> tuple[int, float]:
+    def _chunks(self, design: ModelConfig) -> tuple[int, float]:
         """How many a case has, and the seconds of one."""
         size = min(self._tokens, design.chunk_tokens)
         return len(design.windows(int(self._tokens))), self._pass(design.encoder, size)
@@ -75,11 +75,11 @@ class _Size:
     def _cases(self, most: int | None) -> list[int]:
         return [min(self.counts[split], most or 10**9) for split in ("train", "dev", "test")]
 
-    def attacks(self, design: Design, recipe: str, cases: float) -> float:
+    def attacks(self, design: ModelConfig, recipe: str, cases: float) -> float:
         passes = _PASSES_AN_ATTACK.get(recipe, _PASSES_OTHERWISE)
         return cases * (0.5 if not design.has_encoder else passes * self._chunks(design)[1])
 
-    def classifier(self, design: Design, settings: TrainingSettings) -> float:
+    def classifier(self, design: ModelConfig, settings: TrainingSettings) -> float:
         train, dev, test = self._cases(settings.max_cases)
         baseline = 3 * (train + dev + test) * self._tokens / _TOKENS_A_SECOND
         if not design.has_encoder:
@@ -97,7 +97,7 @@ class _Size:
         scoring = (settings.epochs * dev + test) * chunks * each
         return baseline + settings.epochs * natural + hardening + scoring
 
-    def summarizer(self, design: SummaryDesign, settings: SummarySettings) -> float:
+    def summarizer(self, design: SummarizerConfig, settings: SummarySettings) -> float:
         train, dev, test = self._cases(settings.max_cases)
         encoding = self._tokens / 40 * self._pass(design.encoder, 40)
         passes = 1 if settings.method in ("supervised", "refresh") else settings.passes

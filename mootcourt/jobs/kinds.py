@@ -9,10 +9,10 @@ from core.attacks.settings import AttackSettings
 from core.datasets.cases import DataNotes
 from core.datasets.settings import LabelSettings, SplitSettings
 from core.errors import MootcourtError
-from core.judgment.config import Design
+from core.judgment.config import ModelConfig
 from core.progress import Progress, within
 from core.robustness.settings import ReportSettings
-from core.summaries.config import SummaryDesign
+from core.summaries.config import SummarizerConfig
 from core.text.rule import TextRule
 from mootcourt.services.storage.kinds import Artifact
 from trainers.classifiers.settings import TrainingSettings
@@ -23,7 +23,7 @@ Lane = Literal["models", "files"]
 Upload = Annotated[str, Field(pattern=r"^[0-9a-f]{32}$")]
 
 
-class Work(BaseModel, frozen=True, extra="forbid", defer_build=True):
+class JobSpec(BaseModel, frozen=True, extra="forbid", defer_build=True):
     """Services are imported when it runs, so that the command's help and a worker stay light."""
 
     lane: ClassVar[Lane] = "models"
@@ -67,7 +67,7 @@ class Work(BaseModel, frozen=True, extra="forbid", defer_build=True):
         return dumped | self.model_dump(include={"kind"})
 
 
-class _Training(Work, frozen=True):
+class _Training(JobSpec, frozen=True):
     verb, makes = "Train", Artifact.MODEL
 
     data: str
@@ -78,7 +78,7 @@ class _Training(Work, frozen=True):
 
 class TrainClassifier(_Training, frozen=True):
     kind: Literal["classifier"] = "classifier"
-    design: Design = Design()
+    design: ModelConfig = ModelConfig()
     settings: TrainingSettings = TrainingSettings()
     rule: TextRule = TextRule()
     labels: tuple[str, ...] = ()
@@ -114,7 +114,7 @@ class TrainClassifier(_Training, frozen=True):
 
 class TrainSummarizer(_Training, frozen=True):
     kind: Literal["summarizer"] = "summarizer"
-    design: SummaryDesign = SummaryDesign()
+    design: SummarizerConfig = SummarizerConfig()
     settings: SummarySettings = SummarySettings()
 
     @property
@@ -141,7 +141,7 @@ class TrainSummarizer(_Training, frozen=True):
         return f"Mean ROUGE on dev: {100 * max(card.training.dev_rouge):.1f}."
 
 
-class RunCampaign(Work, frozen=True):
+class RunCampaign(JobSpec, frozen=True):
     verb, makes = "Campaign", Artifact.CAMPAIGN
 
     kind: Literal["campaign"] = "campaign"
@@ -175,7 +175,7 @@ class RunCampaign(Work, frozen=True):
         return named_campaigns.run(model, chosen, self.settings, self.folder, self.part, progress)
 
 
-class _Reporting(Work, frozen=True):
+class _Reporting(JobSpec, frozen=True):
     verb, makes = "Report", Artifact.REPORT
 
     data: tuple[str, ...] = Field(min_length=1)
@@ -186,7 +186,7 @@ class _Reporting(Work, frozen=True):
 class ReportRobustness(_Reporting, frozen=True):
     kind: Literal["robustness report"] = "robustness report"
     settings: ReportSettings = ReportSettings()
-    design: Design = Design()
+    design: ModelConfig = ModelConfig()
     training: TrainingSettings = TrainingSettings()
     update_cards: bool = False
 
@@ -215,7 +215,7 @@ class ReportRobustness(_Reporting, frozen=True):
 
 class ReportSummaries(_Reporting, frozen=True):
     kind: Literal["summary report"] = "summary report"
-    design: SummaryDesign = SummaryDesign()
+    design: SummarizerConfig = SummarizerConfig()
     settings: SummarySettings = SummarySettings()
 
     def run(self, progress: Progress) -> str:
@@ -229,7 +229,7 @@ class ReportSummaries(_Reporting, frozen=True):
         return "Its tables are made."
 
 
-class FetchCorpus(Work, frozen=True):
+class FetchCorpus(JobSpec, frozen=True):
     lane, verb, makes = "files", "Download", Artifact.DATA_SET
 
     kind: Literal["download"] = "download"
@@ -248,7 +248,7 @@ class FetchCorpus(Work, frozen=True):
         return data_wording.describe_dataset(made)
 
 
-class ImportData(Work, frozen=True):
+class ImportData(JobSpec, frozen=True):
     """The upload is a table, and then any documents."""
 
     lane, verb, makes = "files", "Import", Artifact.DATA_SET
@@ -274,7 +274,7 @@ class ImportData(Work, frozen=True):
         return data_wording.describe_dataset(made)
 
 
-class ImportModel(Work, frozen=True):
+class ImportModel(JobSpec, frozen=True):
     lane, verb, makes = "files", "Import", Artifact.MODEL
 
     kind: Literal["model import"] = "model import"
@@ -287,7 +287,7 @@ class ImportModel(Work, frozen=True):
         return catalogue.describe(str(self.folder))
 
 
-class QuickTry(Work, frozen=True):
+class QuickTry(JobSpec, frozen=True):
     """A fictional data set, a model of it and a campaign against that, all of one name."""
 
     verb, makes = "Quick try:", Artifact.CAMPAIGN
@@ -303,7 +303,7 @@ class QuickTry(Work, frozen=True):
         training = TrainClassifier(
             name=self.name,
             data=self.name,
-            design=Design(architecture="flat", encoder="minilm-l3"),
+            design=ModelConfig(architecture="flat", encoder="minilm-l3"),
             settings=TrainingSettings(epochs=3, learning_rate=1e-3),
         )
         if not training.folder.exists():
@@ -317,7 +317,7 @@ class QuickTry(Work, frozen=True):
         )
 
 
-_ANY_WORK: TypeAdapter[Work] = TypeAdapter(
+_ANY_SPEC: TypeAdapter[JobSpec] = TypeAdapter(
     Annotated[
         TrainClassifier
         | TrainSummarizer
@@ -332,4 +332,4 @@ _ANY_WORK: TypeAdapter[Work] = TypeAdapter(
     ],
     config=ConfigDict(defer_build=True),
 )
-work_from = _ANY_WORK.validate_python
+work_from = _ANY_SPEC.validate_python

@@ -41,7 +41,7 @@ _TITLES = {
     2: "Table 2. Rewards and baselines",
     3: "Table 3. Ablations",
 }
-_MARKS = {
+_METRICS = {
     "rouge1": "ROUGE-1",
     "rouge2": "ROUGE-2",
     "rougeLsum": "ROUGE-L",
@@ -73,7 +73,7 @@ def score_rows(scores: Sequence[SummaryScore]) -> Rows:
     rows = []
     for score in scores:
         row = {"System": score.system}
-        row |= {_MARKS[name]: f"{100 * getattr(score, name):.1f}" for name in list(_MARKS)[:3]}
+        row |= {_METRICS[name]: f"{100 * getattr(score, name):.1f}" for name in list(_METRICS)[:3]}
         row |= {"Mean": score.mean_rouge.shown(100, 1), "Words": f"{score.words:,.0f}"}
         gain = score.gain and f"{score.gain.shown(100, 1, '+')} to {score.over}"
         rows.append(row | {"Difference": gain or ""})
@@ -111,10 +111,10 @@ def overlap(comparison: Comparison) -> str:
     return f"{whole}, and every summary has {len(shared):,} of them. Shaded ones are in one only."
 
 
-def mark_rows(comparison: Comparison) -> Rows:
+def metric_rows(comparison: Comparison) -> Rows:
     return [
         {"Summary": summary.name}
-        | {title: f"{100 * summary.marks[name]:.1f}" for name, title in _MARKS.items()}
+        | {title: f"{100 * summary.metrics[name]:.1f}" for name, title in _METRICS.items()}
         for summary in comparison.summaries
-        if summary.marks
+        if summary.metrics
     ]

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from core.attacks.levels import Level
 from core.estimate import Estimate
 from core.judgment.card import Card, Evaluation
-from core.judgment.config import Design
+from core.judgment.config import ModelConfig
 from core.judgment.outcome import Outcome
 from core.text.document import WORD
 from core.text.edits import Span
@@ -80,7 +80,7 @@ def encoder_name(encoder: str) -> str:
     return encoder.replace("\\", "/").rsplit("/", 1)[-1]
 
 
-def design_name(design: Design) -> str:
+def design_name(design: ModelConfig) -> str:
     if not design.has_encoder:
         return "TF-IDF baseline"
     encoder = encoder_name(design.resolved().encoder)

@@ -11,7 +11,7 @@ from transformers import BertConfig, BertForMaskedLM, T5Config, T5ForConditional
 import mootcourt
 from core.attacks import recipes
 from core.encoders import hardware
-from core.judgment.config import Design
+from core.judgment.config import ModelConfig
 from tests import tiny
 from trainers.classifiers import task
 from trainers.classifiers.settings import TrainingSettings
@@ -42,7 +42,7 @@ def classifiers(bert, translator):
     usual |= {"to_french": str(translator), "to_english": str(translator)}
     for method in ("adversarial", "algorithm-2", "backtranslation"):
         settings = TrainingSettings(**usual, method=method)
-        tiny.train(method, Design(), settings, start_from=natural.folder)
+        tiny.train(method, ModelConfig(), settings, start_from=natural.folder)
     flat = tiny.design(bert, architecture="flat", lora_rank=0)
     return natural, tiny.train(
         "flat", flat, TrainingSettings(**usual | {"epochs": 6, "max_cases": 32})

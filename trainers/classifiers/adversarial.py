@@ -15,7 +15,7 @@ from torch.nn.functional import kl_div, one_hot
 from core.encoders.tokens import TokenIds
 from core.errors import MootcourtError
 from core.judgment.neural.attention_replay import ChunkPass, RecordedChunks
-from trainers.classifiers.method import Example, Method, Run
+from trainers.classifiers.method import Run, TrainingExample, TrainingMethod
 from trainers.classifiers.natural import Encoded
 from trainers.classifiers.swappable import Swappable, TokenSynonyms
 
@@ -23,16 +23,18 @@ from trainers.classifiers.swappable import Swappable, TokenSynonyms
 _RANDOM_SHARE = 0.05
 
 
-class Adversarial(Method):
+class Adversarial(TrainingMethod):
     _synonyms: TokenSynonyms | None = None
 
-    def examples(self, run: Run, cases: Sequence[Example], epoch: int) -> Sequence[Example]:
+    def examples(
+        self, run: Run, cases: Sequence[TrainingExample], epoch: int
+    ) -> Sequence[TrainingExample]:
         if not run.network.encoder.shows_attention:
             raise MootcourtError("Swaps cannot be estimated on this encoder: use algorithm-2.")
         self._synonyms = self._synonyms or TokenSynonyms(run.network)
         return cases
 
-    def loss(self, run: Run, batch: Sequence[Example], epoch: int) -> Tensor:
+    def loss(self, run: Run, batch: Sequence[TrainingExample], epoch: int) -> Tensor:
         clean, settings = Encoded(run, batch), run.settings
         if not settings.hardens_in(epoch):
             return clean.loss()
@@ -46,11 +48,11 @@ class Adversarial(Method):
             clean.loss() + settings.gamma * clean.loss(vectors) + settings.consistency * divergence
         )
 
-    def _attack(self, run: Run, batch: Sequence[Example], clean: Encoded) -> list[TokenIds]:
+    def _attack(self, run: Run, batch: Sequence[TrainingExample], clean: Encoded) -> list[TokenIds]:
         """The tuned chunks, with their swaps made."""
         assert self._synonyms
         encoder, settings = run.network.encoder, run.settings
-        chance = np.random.default_rng(int(torch.randint(2**31, ())))
+        rng = np.random.default_rng(int(torch.randint(2**31, ())))
         every = [chunk for example in batch for chunk in self._synonyms.swappable(example)]
         chunks, directions = [every[index] for index in clean.tuned], _harm(clean)[clean.tuned]
 
@@ -60,14 +62,14 @@ class Adversarial(Method):
                 made = ChunkPass(encoder, [chunks[index].ids for index in some])
                 record = RecordedChunks(made, directions[some])
                 tried = [
-                    chunks[index].sample(salience, chance)
+                    chunks[index].sample(salience, rng)
                     for index, salience in zip(some, record.salience, strict=True)
                 ]
                 count = -(-settings.swaps // settings.swap_rounds)
                 for index, swaps, gains in zip(some, tried, record.gains(tried), strict=True):
                     chunks[index] = chunks[index].with_best(swaps, gains, count)
         encoder.train(settings.dropout)
-        return [_with_random(chunk, chance) for chunk in chunks]
+        return [_with_random(chunk, rng) for chunk in chunks]
 
 
 def _harm(clean: Encoded) -> Tensor:
@@ -79,6 +81,6 @@ def _harm(clean: Encoded) -> Tensor:
     return torch.autograd.grad(against.sum(), vectors)[0]
 
 
-def _with_random(chunk: Swappable, chance: np.random.Generator) -> TokenIds:
-    swaps = [word.pick(chance, 1)[0] for word in chunk.words if chance.random() < _RANDOM_SHARE]
+def _with_random(chunk: Swappable, rng: np.random.Generator) -> TokenIds:
+    swaps = [word.pick(rng, 1)[0] for word in chunk.words if rng.random() < _RANDOM_SHARE]
     return chunk.with_best(swaps, [1.0] * len(swaps), len(swaps)).ids

@@ -19,20 +19,22 @@ from core.judgment.neural.network import Network
 from core.judgment.protocol import Classifier
 from core.progress import Progress, pinned
 from core.text.files import replacing
-from trainers.classifiers.method import Example, Method, Run
+from trainers.classifiers.method import Run, TrainingExample, TrainingMethod
 from trainers.classifiers.natural import Encoded
 
-Reword = Callable[[Run, Sequence[Example]], Iterator[str]]
+Reword = Callable[[Run, Sequence[TrainingExample]], Iterator[str]]
 """A rewording of each case, in turn."""
 
 
 @dataclass(frozen=True)
-class Augmented(Method):
+class Augmented(TrainingMethod):
     reword: Reword | None
     ready: Sequence[tuple[str, int]] = ()
     """Adversarial texts and their labels, learned in every hardening epoch."""
 
-    def examples(self, run: Run, cases: Sequence[Example], epoch: int) -> Sequence[Example]:
+    def examples(
+        self, run: Run, cases: Sequence[TrainingExample], epoch: int
+    ) -> Sequence[TrainingExample]:
         settings = run.settings
         if not settings.hardens_in(epoch):
             return cases
@@ -47,13 +49,13 @@ class Augmented(Method):
         for index, text, label in reworded:
             if (mark := fingerprint(text)) not in seen:  # No duplicates, as the paper asks.
                 seen.add(mark)
-                more = Example.of(run.network, text, label, settings.max_chunks)
+                more = TrainingExample.of(run.network, text, label, settings.max_chunks)
                 examples[index] = replace(
                     examples[index], rewordings=(*examples[index].rewordings, more)
                 )
         return examples
 
-    def loss(self, run: Run, batch: Sequence[Example], epoch: int) -> Tensor:
+    def loss(self, run: Run, batch: Sequence[TrainingExample], epoch: int) -> Tensor:
         natural = Encoded(run, batch).loss()
         rewordings = [more for example in batch for more in example.rewordings]
         return (
@@ -64,7 +66,7 @@ class Augmented(Method):
 
 
 def _reworded(
-    run: Run, reword: Reword, cases: Sequence[Example], chosen: list[int], epoch: int
+    run: Run, reword: Reword, cases: Sequence[TrainingExample], chosen: list[int], epoch: int
 ) -> dict[int, str]:
     """Each is saved as it is made: the epoch resumes with them, and processes share the work."""
     accelerator, folder = run.accelerator, run.folder / f"epoch-{epoch + 1}"
@@ -85,7 +87,7 @@ def _reworded(
 class ByAttack:
     attack: Callable[[Classifier, str, int, Progress], str]
 
-    def __call__(self, run: Run, cases: Sequence[Example]) -> Iterator[str]:
+    def __call__(self, run: Run, cases: Sequence[TrainingExample]) -> Iterator[str]:
         """Against the model as it stood when the epoch began."""
         frozen = Network(run.card.design, run.encoder_folder, len(run.card.labels))
         frozen.freeze_with(run.network.tuned_weights())

@@ -14,7 +14,7 @@ from core.encoders.onednn import speed_up_products
 from core.encoders.pretrained import load_pretrained
 from core.text.edits import apply_edits
 from core.text.sentences import sentences
-from trainers.classifiers.method import Example, Run
+from trainers.classifiers.method import Run, TrainingExample
 from trainers.disk_cache import DiskCache
 
 _SENTENCES_A_BATCH = 32
@@ -62,7 +62,7 @@ class ByTranslation:
     open_cache: Callable[[], closing[DiskCache[str]]]
     """It holds round trips by model and sentence, for every later epoch and training."""
 
-    def __call__(self, run: Run, cases: Sequence[Example]) -> Iterator[str]:
+    def __call__(self, run: Run, cases: Sequence[TrainingExample]) -> Iterator[str]:
         names, translators = (run.settings.to_french, run.settings.to_english), None
         with self.open_cache() as cache:
             for case in cases:

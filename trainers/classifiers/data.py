@@ -11,7 +11,7 @@ from sklearn.model_selection import train_test_split
 from core.datasets.cases import Case, DataNotes
 from core.datasets.table import check_single
 from core.errors import MootcourtError
-from core.judgment.metrics import Labels
+from core.estimate import Labels
 
 _DEV_SHARE = 0.15
 _FEWEST_CASES_TO_DIVIDE = 2

@@ -11,7 +11,7 @@ from sklearn.preprocessing import normalize
 
 from core.encoders.tokens import TokenIds, Tokenizer
 from core.judgment.card import Card, TrainingRecord
-from core.judgment.config import Design
+from core.judgment.config import ModelConfig
 from core.judgment.linear import LinearClassifier, TfIdf, terms_of
 from core.judgment.metrics import fit_temperature, measure
 from core.judgment.protocol import Scores
@@ -48,7 +48,7 @@ def train_linear(data: TrainingData, progress: Progress) -> LinearClassifier:
     coefficients, intercepts = _by_label(best, len(data.labels))
 
     card = Card(
-        design=Design(architecture="linear", encoder=""),
+        design=ModelConfig(architecture="linear", encoder=""),
         labels=data.labels,
         temperature=fit_temperature(dev @ coefficients + intercepts, data.dev.truth),
         data=data.notes,

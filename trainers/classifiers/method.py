@@ -15,18 +15,20 @@ from trainers.classifiers.settings import TrainingSettings
 
 
 @dataclass(frozen=True)
-class Example:
+class TrainingExample:
     text: str
     """As far as its chunks reach."""
     chunks: list[TokenIds]
     label: int
-    rewordings: tuple["Example", ...] = ()
+    rewordings: tuple["TrainingExample", ...] = ()
     """Reworded cases that are learned in the same step."""
     is_cut: bool = False
     """Whether it has more chunks than these."""
 
     @classmethod
-    def of(cls, network: Network, text: str, label: int, max_chunks: int | None) -> "Example":
+    def of(
+        cls, network: Network, text: str, label: int, max_chunks: int | None
+    ) -> "TrainingExample":
         tokens = network.encoder.tokenizer.tokenize(text)
         windows = (every := network.design.windows(len(tokens.ids)))[:max_chunks]
         start, end = windows[0].start, windows[-1].end
@@ -56,11 +58,13 @@ class Run:
     progress: Progress
 
 
-class Method:
-    def examples(self, run: Run, cases: Sequence[Example], epoch: int) -> Sequence[Example]:
+class TrainingMethod:
+    def examples(
+        self, run: Run, cases: Sequence[TrainingExample], epoch: int
+    ) -> Sequence[TrainingExample]:
         """The cases as this epoch learns them: the same ones, in the same order."""
         return cases
 
-    def loss(self, run: Run, batch: Sequence[Example], epoch: int) -> Tensor:
+    def loss(self, run: Run, batch: Sequence[TrainingExample], epoch: int) -> Tensor:
         """Summed over the batch."""
         raise NotImplementedError

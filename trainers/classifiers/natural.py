@@ -6,11 +6,11 @@ import torch
 from torch import Tensor
 from torch.nn.functional import cross_entropy
 
-from trainers.classifiers.method import Example, Method, Run
+from trainers.classifiers.method import Run, TrainingExample, TrainingMethod
 
 
-class Natural(Method):
-    def loss(self, run: Run, batch: Sequence[Example], epoch: int) -> Tensor:
+class Natural(TrainingMethod):
+    def loss(self, run: Run, batch: Sequence[TrainingExample], epoch: int) -> Tensor:
         return Encoded(run, batch).loss()
 
 
@@ -18,7 +18,7 @@ class Encoded:
     """A batch's chunk vectors. The head learns from all; the encoder, where the time goes, from
     the `tuned` few of each case."""
 
-    def __init__(self, run: Run, batch: Sequence[Example]) -> None:
+    def __init__(self, run: Run, batch: Sequence[TrainingExample]) -> None:
         self._head, encoder = run.network.head, run.network.encoder
         self._counts = [len(example.chunks) for example in batch]
         self.chunks = [chunk for example in batch for chunk in example.chunks]

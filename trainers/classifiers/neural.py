@@ -11,14 +11,14 @@ from core.encoders.hardware import choose_device, describe_device, has_bfloat16
 from core.encoders.hub import pretrained_folder, revision_of
 from core.errors import MootcourtError
 from core.judgment.card import Card, TrainingRecord
-from core.judgment.config import Design
+from core.judgment.config import ModelConfig
 from core.judgment.folder import read_card, read_weights, write_model
 from core.judgment.metrics import fit_temperature
 from core.judgment.neural.network import Network
 from core.progress import Progress
 from trainers.checkpoint import CHECKPOINT, Checkpoint
 from trainers.classifiers.data import Split, TrainingData, refuse_collapse
-from trainers.classifiers.method import Example, Method, Run
+from trainers.classifiers.method import Run, TrainingExample, TrainingMethod
 from trainers.classifiers.settings import TrainingSettings
 from trainers.classifiers.task import fit
 from trainers.processes import run_in_processes
@@ -30,8 +30,8 @@ _WAS_CUT = "cases-were-cut"
 @dataclass(frozen=True)
 class NeuralTraining:
     data: TrainingData
-    design: Design
-    method: Method
+    design: ModelConfig
+    method: TrainingMethod
     settings: TrainingSettings
     start_from: Path | None
     """A model of the same design, whose weights it begins with."""
@@ -104,11 +104,11 @@ class NeuralTraining:
         if self.start_from:
             network.resume_from(read_weights(self.start_from))
 
-        def examples(split: Split, max_chunks: int | None) -> list[Example]:
+        def examples(split: Split, max_chunks: int | None) -> list[TrainingExample]:
             tokenized = []
             for done, (text, label) in enumerate(zip(split.texts, split.truth, strict=True)):
                 progress("Tokenizing", done, len(split.texts))
-                tokenized.append(Example.of(network, text, int(label), max_chunks))
+                tokenized.append(TrainingExample.of(network, text, int(label), max_chunks))
             return tokenized
 
         train, dev = examples(self.data.train, settings.max_chunks), examples(self.data.dev, None)

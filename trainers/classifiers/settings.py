@@ -4,7 +4,7 @@ from typing import Any, ClassVar, Literal, Self
 
 from pydantic import Field, model_validator
 
-from core.robustness.settings import Method
+from core.robustness.settings import MethodName
 from trainers.presets import RunSettings
 
 _PRESETS: dict[str, dict[str, Any]] = {
@@ -29,7 +29,7 @@ _PRESETS: dict[str, dict[str, Any]] = {
 class TrainingSettings(RunSettings, frozen=True):
     PRESETS: ClassVar[dict[str, dict[str, Any]]] = _PRESETS
 
-    method: Method = Field(
+    method: MethodName = Field(
         "natural",
         description="adversarial hardens a model quickly; algorithm-2 and backtranslation are the "
         "paper's.",

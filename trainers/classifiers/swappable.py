@@ -14,7 +14,7 @@ from core.judgment.neural.attention_replay import TokenSwap
 from core.judgment.neural.network import Network
 from core.text.document import WORD
 from core.text.edits import Span
-from trainers.classifiers.method import Example
+from trainers.classifiers.method import TrainingExample
 
 _SYNONYMS, _MIN_COSINE = 20, 0.7
 # A round tries this many words of a chunk, the salient ones more often, and a few synonyms of each.
@@ -26,8 +26,8 @@ class Word(NamedTuple):
     after: int
     synonyms: Sequence[Sequence[int]]
 
-    def pick(self, chance: np.random.Generator, count: int) -> list[TokenSwap]:
-        drawn = chance.permutation(len(self.synonyms))[:count]
+    def pick(self, rng: np.random.Generator, count: int) -> list[TokenSwap]:
+        drawn = rng.permutation(len(self.synonyms))[:count]
         return [TokenSwap(self.first, self.after, self.synonyms[index]) for index in drawn]
 
 
@@ -38,13 +38,13 @@ class Swappable:
     """Those that have not been swapped, in order."""
     room: int
 
-    def sample(self, salience: NDArray[np.float32], chance: np.random.Generator) -> list[TokenSwap]:
+    def sample(self, salience: NDArray[np.float32], rng: np.random.Generator) -> list[TokenSwap]:
         running = np.append(0, salience.cumsum(dtype=float))
         weights = np.array([running[word.after] - running[word.first] for word in self.words])
         # A race of exponential clocks draws without replacement, in proportion to the weights.
-        order = np.argsort(chance.exponential(size=len(weights)) / (weights + 1e-30))
+        order = np.argsort(rng.exponential(size=len(weights)) / (weights + 1e-30))
         tried = (self.words[index] for index in order[:_WORDS_TRIED])
-        return [swap for word in tried for swap in word.pick(chance, _SYNONYMS_TRIED)]
+        return [swap for word in tried for swap in word.pick(rng, _SYNONYMS_TRIED)]
 
     def with_best(
         self, swaps: Sequence[TokenSwap], gains: Sequence[float], count: int
@@ -70,7 +70,7 @@ class TokenSynonyms:
         self._source = SynonymSwap(shipped_synonyms(), _SYNONYMS, _MIN_COSINE)
         self._pieces: dict[str, list[list[int]]] = {}
 
-    def swappable(self, example: Example) -> list[Swappable]:
+    def swappable(self, example: TrainingExample) -> list[Swappable]:
         """One for each of its chunks."""
         tokens, matches = self._tokenizer.tokenize(example.text), list(WORD.finditer(example.text))
         self._learn({match[0] for match in matches})

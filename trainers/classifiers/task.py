@@ -9,23 +9,32 @@ from torch import Tensor
 
 from core.curves import Metrics
 from core.judgment.metrics import measure
-from trainers.classifiers.method import Example, Method, Run
-from trainers.loop import Course, adam, run_course
+from trainers.classifiers.method import Run, TrainingExample, TrainingMethod
+from trainers.loop import TrainingTask, adam, run_training
 
 
-def fit(run: Run, method: Method, train: Sequence[Example], dev: Sequence[Example]) -> None:
+def fit(
+    run: Run,
+    method: TrainingMethod,
+    train: Sequence[TrainingExample],
+    dev: Sequence[TrainingExample],
+) -> None:
     network, settings = run.network, run.settings
     rate = settings.encoder_rate(bool(network.design.lora_rank))
     head = list(network.head.parameters())
     optimizer = adam(network.encoder, rate, head, settings.head_learning_rate)
-    run_course(_Classify(run, method, train, dev), settings, optimizer, run.folder, run.progress)
+    run_training(_Classify(run, method, train, dev), settings, optimizer, run.folder, run.progress)
 
 
-class _Classify(Course):
+class _Classify(TrainingTask):
     dev_measure = "macro-F1 on dev"
 
     def __init__(
-        self, run: Run, method: Method, train: Sequence[Example], dev: Sequence[Example]
+        self,
+        run: Run,
+        method: TrainingMethod,
+        train: Sequence[TrainingExample],
+        dev: Sequence[TrainingExample],
     ) -> None:
         self._run, self._method, self._train, self._dev = run, method, train, dev
         self.network, self.cases = run.network, len(train)
@@ -34,13 +43,13 @@ class _Classify(Course):
     def begin(self, epoch: int) -> None:
         self._epoch, self._examples = epoch, self._method.examples(self._run, self._train, epoch)
 
-    def learn(self, chosen: Sequence[int], step: int, update: Callable[[], None]) -> Metrics:
+    def train_step(self, chosen: Sequence[int], step: int, update: Callable[[], None]) -> Metrics:
         batch = [self._examples[index] for index in chosen]
         loss = _accumulate(self._run, self._method, batch, self._epoch, step)
         update()
         return {"loss": loss}
 
-    def examine(self) -> tuple[float, Tensor]:
+    def validate(self) -> tuple[float, Tensor]:
         logits, truth = _dev_logits(self._run, self._dev), [case.label for case in self._dev]
         return measure(np.array(truth), logits.argmax(-1).numpy()).macro_f1, logits
 
@@ -49,7 +58,9 @@ class _Classify(Course):
         return self._run.settings.hardens_in(self._epoch) or super().keeps(score, earlier)
 
 
-def _accumulate(run: Run, method: Method, batch: list[Example], epoch: int, step: int) -> float:
+def _accumulate(
+    run: Run, method: TrainingMethod, batch: list[TrainingExample], epoch: int, step: int
+) -> float:
     """Leave the whole batch's gradient in every process's weights, and give its mean loss."""
     accelerator, network = run.accelerator, run.network
     network.train()
@@ -76,7 +87,9 @@ def _accumulate(run: Run, method: Method, batch: list[Example], epoch: int, step
     return total.item()
 
 
-def _own_share(run: Run, method: Method, batch: list[Example], epoch: int, step: int) -> Tensor:
+def _own_share(
+    run: Run, method: TrainingMethod, batch: list[TrainingExample], epoch: int, step: int
+) -> Tensor:
     """This process's part of the gradient, and of the loss."""
     accelerator = run.accelerator
     places = range(accelerator.process_index, len(batch), accelerator.num_processes)
@@ -90,7 +103,7 @@ def _own_share(run: Run, method: Method, batch: list[Example], epoch: int, step:
     return total
 
 
-def _passes(batch: Sequence[Example], places: range, chunks: int) -> list[list[int]]:
+def _passes(batch: Sequence[TrainingExample], places: range, chunks: int) -> list[list[int]]:
     """A GPU wants many chunks at once; a CPU is as fast case by case, in far less memory."""
     passes: list[list[int]] = []
     for place in places:
@@ -101,7 +114,7 @@ def _passes(batch: Sequence[Example], places: range, chunks: int) -> list[list[i
 
 
 @torch.no_grad()
-def _dev_logits(run: Run, dev: Sequence[Example]) -> Tensor:
+def _dev_logits(run: Run, dev: Sequence[TrainingExample]) -> Tensor:
     run.network.eval()
     accelerator = run.accelerator
     logits = torch.zeros(len(dev), len(run.card.labels), device=accelerator.device)

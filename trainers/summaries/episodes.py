@@ -11,7 +11,7 @@ from torch import Tensor
 from core.curves import Metrics
 from core.summaries.rewards import Reward
 from trainers.summaries.data import Pair
-from trainers.summaries.task import SummaryCourse, SummaryRun
+from trainers.summaries.task import SummaryRun, SummaryTask
 
 
 def draw(logits: Tensor, samples: int, count: int) -> Tensor:
@@ -40,10 +40,10 @@ class Episodes:
     draws: Tensor
     log_pi: Tensor
     rewards: Tensor
-    figures: Metrics
+    metrics: Metrics
 
 
-class Reinforced(SummaryCourse):
+class Reinforced(SummaryTask):
     def __init__(self, run: SummaryRun) -> None:
         self._supervised: list[Tensor] = []
         self._rewards: list[Reward] = []
@@ -71,6 +71,6 @@ class Reinforced(SummaryCourse):
         rewards = -settings.kl * kl
         # How much a document can earn at all is no credit to the policy.
         rewards[:, -1] += earned - earned.mean()
-        figures = {name: float(values.mean()) for name, values in parts.items()}
-        figures |= {"KL": kl.sum(1).mean().item(), "entropy": -log_pi.mean().item()}
-        return Episodes(draws, log_pi, rewards, figures)
+        metrics = {name: float(values.mean()) for name, values in parts.items()}
+        metrics |= {"KL": kl.sum(1).mean().item(), "entropy": -log_pi.mean().item()}
+        return Episodes(draws, log_pi, rewards, metrics)

@@ -68,7 +68,7 @@ class Ppo(Reinforced):
                 (loss / len(chosen)).backward()
                 yield (
                     {"loss": loss.item()}
-                    | episodes.figures
+                    | episodes.metrics
                     | {
                         "policy loss": policy_loss.item(),
                         "value loss": value_loss.item(),

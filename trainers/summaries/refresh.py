@@ -8,14 +8,14 @@ from core.curves import Metrics
 from core.summaries.source import Numbers, Picks
 from trainers.summaries.data import Pair
 from trainers.summaries.supervised import extract_loss
-from trainers.summaries.task import SummaryCourse, SummaryRun
+from trainers.summaries.task import SummaryRun, SummaryTask
 
 # Extracts are of the best single sentences: m, and this many more.
 _SPARE_SENTENCES = 7
 _TRIED, _KEPT = 300, 15
 
 
-class Refresh(SummaryCourse):
+class Refresh(SummaryTask):
     def __init__(self, run: SummaryRun) -> None:
         self._best: list[tuple[Picks, Numbers]] = []
         super().__init__(run)

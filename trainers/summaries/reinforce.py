@@ -12,4 +12,4 @@ class Reinforce(Reinforced):
         episodes = self.play(index, logits)
         returns = episodes.rewards.flip(1).cumsum(1).flip(1)
         loss = -(standardised(returns) * log_probabilities(logits, episodes.draws)).mean()
-        return loss, episodes.figures
+        return loss, episodes.metrics

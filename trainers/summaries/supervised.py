@@ -7,7 +7,7 @@ from torch.nn.functional import binary_cross_entropy_with_logits
 from core.curves import Metrics
 from core.summaries.source import Picks
 from trainers.summaries.data import Pair
-from trainers.summaries.task import SummaryCourse, SummaryRun
+from trainers.summaries.task import SummaryRun, SummaryTask
 
 
 def extract_loss(logits: Tensor, picks: Picks) -> Tensor:
@@ -16,7 +16,7 @@ def extract_loss(logits: Tensor, picks: Picks) -> Tensor:
     return binary_cross_entropy_with_logits(logits, labels)
 
 
-class Supervised(SummaryCourse):
+class Supervised(SummaryTask):
     uses_dropout = True
 
     def __init__(self, run: SummaryRun) -> None:

@@ -13,7 +13,7 @@ from core.progress import Progress
 from core.summaries.encoder import FrozenEncoder
 from core.summaries.network import SummaryNetwork
 from core.summaries.rewards import Reward
-from trainers.loop import Course
+from trainers.loop import TrainingTask
 from trainers.summaries.data import Pair, Pairs
 from trainers.summaries.settings import SummarySettings
 
@@ -28,7 +28,7 @@ class SummaryRun:
     progress: Progress
 
 
-class SummaryCourse(Course):
+class SummaryTask(TrainingTask):
     dev_measure = "mean ROUGE on dev"
     uses_dropout = False
 
@@ -59,7 +59,7 @@ class SummaryCourse(Course):
         found: tuple[Tensor, Tensor] = self.run.policy(pair.source, self._chunks[id(pair)])
         return found
 
-    def learn(self, chosen: Sequence[int], step: int, update: Callable[[], None]) -> Metrics:
+    def train_step(self, chosen: Sequence[int], step: int, update: Callable[[], None]) -> Metrics:
         torch.manual_seed(hash((self.run.settings.seed, step)) % 2**63)
         self.network.eval()
         self.run.policy.selector.train(self.uses_dropout)
@@ -77,7 +77,7 @@ class SummaryCourse(Course):
         update()
 
     @torch.no_grad()
-    def examine(self) -> tuple[float, Tensor]:
+    def validate(self) -> tuple[float, Tensor]:
         self.network.eval()
         dev, found = self.run.pairs.dev, []
         for done, pair in enumerate(dev):

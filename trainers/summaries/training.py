@@ -18,21 +18,21 @@ from core.errors import MootcourtError
 from core.judgment.folder import loading, write_weights
 from core.progress import Progress
 from core.summaries.card import SUMMARY_CARD, SummaryCard, SummaryRecord, read_summary_card
-from core.summaries.config import SummaryDesign
+from core.summaries.config import SummarizerConfig
 from core.summaries.encoder import FrozenEncoder, SentenceEncoder, VectorStore
 from core.summaries.network import SummaryNetwork
 from core.summaries.rewards import Reward, UnifiedReward
 from core.summaries.rival_rewards import BertScore, Blanc
-from trainers.loop import adam, run_course
+from trainers.loop import adam, run_training
 from trainers.summaries.data import Pair, Pairs
 from trainers.summaries.ppo import Ppo
 from trainers.summaries.refresh import Refresh
 from trainers.summaries.reinforce import Reinforce
 from trainers.summaries.settings import SummarySettings
 from trainers.summaries.supervised import Supervised
-from trainers.summaries.task import SummaryCourse, SummaryRun
+from trainers.summaries.task import SummaryRun, SummaryTask
 
-_METHODS: dict[str, type[SummaryCourse]] = {
+_METHODS: dict[str, type[SummaryTask]] = {
     "supervised": Supervised,
     "ppo": Ppo,
     "reinforce": Reinforce,
@@ -44,7 +44,7 @@ _METHODS: dict[str, type[SummaryCourse]] = {
 class SummaryTraining:
     pairs: Pairs
     notes: DataNotes
-    design: SummaryDesign
+    design: SummarizerConfig
     settings: SummarySettings
     sentences: int
     start_from: Path | None
@@ -67,15 +67,15 @@ class SummaryTraining:
 
         rewards = self._rewards(device, progress)
         run = SummaryRun(policy, self.pairs, settings, self.sentences, rewards, progress)
-        course = _METHODS[settings.method](run)
-        if not course.cases:
+        task = _METHODS[settings.method](run)
+        if not task.cases:
             raise MootcourtError(f"No document has over {self.sentences} sentences to choose from.")
-        head = [w for name, w in course.network.named_parameters() if ".encoder." not in name]
+        head = [w for name, w in task.network.named_parameters() if ".encoder." not in name]
         rate = settings.encoder_rate(design.tuning == "lora")
         is_supervised = settings.method == "supervised"
         head_rate = settings.head_learning_rate if is_supervised else settings.policy_learning_rate
         optimizer = adam(policy.encoder, rate, head, head_rate)
-        state = run_course(course, settings, optimizer, run_folder, progress)
+        state = run_training(task, settings, optimizer, run_folder, progress)
 
         kept = {name: w for name, w in state.best_weights.items() if name.startswith("policy.")}
         write_weights(destination, {n.removeprefix("policy."): w.numpy() for n, w in kept.items()})
@@ -85,7 +85,7 @@ class SummaryTraining:
             sentences=self.sentences,
             data=self.notes,
             training=SummaryRecord(
-                documents=course.cases,
+                documents=task.cases,
                 data_sha256=self.pairs.sha256,
                 settings=settings.model_dump(),
                 started_from=start.name if start else None,

@@ -10,13 +10,13 @@ from core.attacks.change import Change
 from core.attacks.constraints.base import Constraint
 from core.attacks.perturbed import PerturbedText
 
-SentenceEncoder = Callable[[Sequence[str]], NDArray[np.float32]]
+EncodeSentences = Callable[[Sequence[str]], NDArray[np.float32]]
 """A unit vector for each text."""
 
 
 @dataclass(frozen=True)
 class SentenceSimilarity(Constraint):
-    encode: SentenceEncoder
+    encode: EncodeSentences
     window: int
     threshold: float
 

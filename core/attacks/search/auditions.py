@@ -38,7 +38,7 @@ class Auditions:
         self._pool = [change for site in state.sites for change in state.offered(site)]
         self._progress = _PROGRESS if patience else 0
         # Without estimates the order says little, so every change is measured.
-        self._sweep_size = patience * _CHANGES_A_BATCH if patience and state.screen else math.inf
+        self._sweep_size = patience * _CHANGES_A_BATCH if patience and state.estimator else math.inf
         self._measures_left = _FULL_SWEEPS * self._sweep_size
 
     def run(self) -> None:
@@ -60,7 +60,7 @@ class Auditions:
         new = [change for change in changes if change not in earlier]
         variants = [state.text.edits_for([change]) for change in new]
         merits = [np.array(list(map(_size, variants)), float)]
-        if state.screen and new:
+        if state.estimator and new:
             # Where the model is all but certain an estimate can miss altogether, so the largest
             # changes to the weightiest passages take turns with the best estimates.
             merits = [state.estimate(variants), merits[0] * state.weights(variants)]

@@ -30,8 +30,8 @@ class Candidates:
     """There are thousands, so they are kept as arrays, and become changes only when chosen."""
 
     def __init__(self, state: SearchState) -> None:
-        assert state.screen
-        self._state, self._screen = state, state.screen
+        assert state.estimator
+        self._state, self._estimator = state, state.estimator
         offers = [site.word.substitutes(state.text) for site in state.sites if site.word]
         self._spans = np.array([site.span for site in state.sites], np.intp).reshape(-1, 2)
         self._sites = np.repeat(np.arange(len(offers)), list(map(len, offers)))
@@ -39,19 +39,19 @@ class Candidates:
         found = [numbers.setdefault(word, len(numbers)) for words in offers for word in words]
         self._word_of, self._words = np.array(found, np.intp), list(numbers)
 
-        old_lengths = self._screen.lengths_of(state.reading, self._spans)[self._sites]
-        shifts = self._screen.lengths(self._words)[self._word_of] != old_lengths
+        old_lengths = self._estimator.lengths_of(state.reading, self._spans)[self._sites]
+        shifts = self._estimator.lengths(self._words)[self._word_of] != old_lengths
         self._trust = np.where(shifts, _TRUST_IN_SHIFTS, 1)
         state.budget.spend(1)
         # What the new word gains for each unit of its passage's weight, which shifts as we go.
-        unit_gains = state.goal.sign * self._screen.unit_gains(state.reading, self._words)
+        unit_gains = state.goal.sign * self._estimator.unit_gains(state.reading, self._words)
         self._unit_gains = unit_gains[self._word_of]
 
     def ranked(self) -> list[Candidate]:
         """The swaps of unchanged words that promise most, best first and one a word."""
         state, sign = self._state, self._state.goal.sign
         spans, weights = state.text.places(self._spans), self._weights()
-        removal = sign * self._screen.removal_gains(state.reading, spans)[self._sites]
+        removal = sign * self._estimator.removal_gains(state.reading, spans)[self._sites]
         trust = self._trust * ~state.text.claimed[self._spans[self._sites, 0]]
         gains, is_promising = np.zeros(len(trust)), True
         while is_promising and not (trust * gains > 0).any():
@@ -63,7 +63,9 @@ class Candidates:
             is_promising = promise[best[-1]] > 0
             state.budget.spend(1)
             words = [self._words[word] for word in self._word_of[best]]
-            gains[best] = sign * self._screen.gains(state.reading, spans[self._sites[best]], words)
+            gains[best] = sign * self._estimator.gains(
+                state.reading, spans[self._sites[best]], words
+            )
             self._unit_gains[best] = (gains - removal)[best] / weights[best].clip(min=1e-30)
             trust[best] *= gains[best] > 0
         gains *= trust
@@ -86,7 +88,7 @@ class Candidates:
 
     def _weights(self) -> Scores:
         spans = self._state.text.places(self._spans)
-        return self._screen.weights(self._state.reading, spans)[self._sites]
+        return self._estimator.weights(self._state.reading, spans)[self._sites]
 
     def _best(self, gains: Scores, among: Mask, most_a_site: int) -> NDArray[np.intp]:
         order = np.flatnonzero(among)[np.argsort(-gains[among], kind="stable")]

@@ -11,12 +11,12 @@ from core.attacks.search.swaps import follow_estimates, follow_passages
 
 
 def guided_search(state: SearchState, patience: int) -> None:
-    if state.screen:
-        state.screen.aim(state.goal.label)
+    if state.estimator:
+        state.estimator.aim(state.goal.label)
     if any(site.word is None or site.word.level != "unguarded" for site in state.sites):
         Auditions(state, patience).run()
         prune(state, state.probe)
-    elif state.screen:
+    elif state.estimator:
         follow_estimates(state, patience)
         prune(state, state.estimate)
     else:

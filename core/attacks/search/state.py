@@ -11,7 +11,7 @@ from core.attacks.constraints.base import Constraint
 from core.attacks.goal import Goal
 from core.attacks.perturbed import PerturbedText
 from core.attacks.transformations.base import Site, Transformation
-from core.judgment.protocol import Classifier, Reading, Scores, Screen
+from core.judgment.protocol import Classifier, Reading, Scores, SwapEstimator
 from core.text.document import Document
 from core.text.edits import Edit, Span
 
@@ -25,15 +25,15 @@ class SearchState:
     def __init__(
         self,
         model: Classifier,
-        screen: Screen[Any] | None,
+        estimator: SwapEstimator[Any] | None,
         document: Document,
         aim: Callable[[Scores], Goal],
         constraints: Sequence[Constraint],
         budget: Budget,
         watch: Watcher,
     ) -> None:
-        self.screen, self.budget = screen, budget
-        self._read, self._constraints, self._watch = (screen or model).read, constraints, watch
+        self.estimator, self.budget = estimator, budget
+        self._read, self._constraints, self._watch = (estimator or model).read, constraints, watch
         self._earlier_passes = 0
         self.text = PerturbedText(document)
         self.sites: list[Site] = []
@@ -107,24 +107,26 @@ class SearchState:
 
     def probe(self, variants: Sequence[Sequence[Edit]]) -> Scores:
         """The gain of each set of edits, from the passages that it is in or else exactly."""
-        if not self.screen:
+        if not self.estimator:
             return self.gains(self.score(variants))
         self.budget.spend(len(variants))
-        return self.gains(self.screen.probe(self.reading, variants))
+        return self.gains(self.estimator.probe(self.reading, variants))
 
     def estimate(self, variants: Sequence[Sequence[Edit]]) -> Scores:
         """The gain of each set of edits, to the first order. All together count as one query."""
-        assert self.screen
+        assert self.estimator
         self.budget.spend(1)
         owners, spans, replacements = _flattened(variants)
-        gains = self.screen.gains(self.reading, spans, replacements)
+        gains = self.estimator.gains(self.reading, spans, replacements)
         return np.asarray(self.goal.sign * np.bincount(owners, gains, len(variants)))
 
     def weights(self, variants: Sequence[Sequence[Edit]]) -> Scores:
         """How strongly the model responds to the passages of each set of edits, on average."""
-        assert self.screen
+        assert self.estimator
         owners, spans, _ = _flattened(variants)
-        return np.bincount(owners, self.screen.weights(self.reading, spans)) / np.bincount(owners)
+        return np.bincount(owners, self.estimator.weights(self.reading, spans)) / np.bincount(
+            owners
+        )
 
     def adopt(self, text: PerturbedText) -> None:
         """The new text is read afresh, whole: a verdict rests on that, never on an estimate."""

@@ -9,7 +9,7 @@ from scipy.stats import hypergeom
 
 from core.datasets.audit.report import Phrase
 from core.datasets.audit.terms import Presence, Vocabulary, Words
-from core.judgment.metrics import Labels
+from core.estimate import Labels
 
 _CANDIDATES = 150
 _LONGEST = 16

@@ -14,7 +14,7 @@ from sklearn.model_selection import StratifiedKFold, cross_val_predict
 from sklearn.tree import DecisionTreeClassifier
 
 from core.datasets.audit.report import Probe, View
-from core.judgment.metrics import Labels
+from core.estimate import Labels
 
 FOLDS = 3
 

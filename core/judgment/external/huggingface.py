@@ -7,7 +7,7 @@ from typing import Literal
 from core.datasets.cases import DataNotes
 from core.errors import MootcourtError
 from core.judgment.card import Card, TrainingRecord
-from core.judgment.config import Design
+from core.judgment.config import ModelConfig
 from core.judgment.folder import write_model, write_seen
 
 # By kind of model: the activation in its head, the layer before that, and the layer after.
@@ -43,7 +43,7 @@ def convert(source: Path, destination: Path) -> None:
 
     pooler, before, after = _HEADS[config["model_type"]]
     shape = {"architecture": "flat", "keep": "first", "lora_rank": 0, "pooler": pooler}
-    design = Design.model_validate(shape | {"encoder": str(source), "chunk_tokens": 4})
+    design = ModelConfig.model_validate(shape | {"encoder": str(source), "chunk_tokens": 4})
     ours = Network(design, source, len(names))
     for own, name in [("pooler.0", before), ("dense", after)]:
         ours.head.get_submodule(own).load_state_dict(theirs.get_submodule(name).state_dict())

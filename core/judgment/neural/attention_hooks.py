@@ -1,4 +1,4 @@
-"""Probes inside any encoder. Unlike a hook, a PyTorch mode holds for its own thread alone."""
+"""Hooks inside any encoder. Each is a PyTorch mode, which holds for its own thread alone."""
 
 from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
@@ -9,7 +9,7 @@ from torch.nn.functional import layer_norm, scaled_dot_product_attention
 from torch.overrides import TorchFunctionMode
 
 
-class Probe(TorchFunctionMode):
+class FunctionHook(TorchFunctionMode):
     def __init__(self, function: Callable[..., Any], stand_in: Callable[..., Any]) -> None:
         super().__init__()
         self._function, self._stand_in = function, stand_in
@@ -29,7 +29,7 @@ class Probe(TorchFunctionMode):
         return (self._stand_in if func is self._function else func)(*args, **(kwargs or {}))
 
 
-class FirstNorm(Probe):
+class FirstNorm(FunctionHook):
     """Keeps the input of the first layer normalisation, the embeddings', or puts in `instead`."""
 
     def __init__(self, instead: Tensor | None = None) -> None:
@@ -52,7 +52,7 @@ class Attention(NamedTuple):
     """By chunk, which tokens each token may attend to."""
 
 
-class AttentionRecord(Probe):
+class AttentionRecord(FunctionHook):
     """Keeps each layer's attention, with outputs that gradients can reach."""
 
     def __init__(self) -> None:
@@ -75,7 +75,7 @@ class AttentionRecord(Probe):
         return output
 
 
-class AttentionGates(Probe):
+class AttentionGates(FunctionHook):
     """Adds `gates[row, token]` to every attention logit towards that token.
 
     Gates of zero change nothing, and have a gradient.

@@ -18,7 +18,7 @@ from torch import Tensor
 from torch.nn.functional import one_hot, scaled_dot_product_attention
 
 from core.encoders.tokens import TokenIds
-from core.judgment.neural.attention_hooks import Attention, AttentionRecord, FirstNorm, Probe
+from core.judgment.neural.attention_hooks import Attention, AttentionRecord, FirstNorm, FunctionHook
 from core.judgment.neural.encoder import ChunkEncoder
 
 _TOKENS_A_RUN = 200
@@ -195,6 +195,6 @@ class RecordedChunks:
 
         embeddings = self._encoder.backbone.get_input_embeddings()(run.ids)
         summed = embeddings + _rows(self._positions, run.places)
-        with FirstNorm(summed), Probe(scaled_dot_product_attention, attend):
+        with FirstNorm(summed), FunctionHook(scaled_dot_product_attention, attend):
             self._encoder.summarise(embeddings, torch.ones_like(run.ids).bool(), run.places)
         return gains.tolist()

@@ -18,7 +18,7 @@ from core.progress import Progress
 from core.text.edits import Edit
 from core.text.normalise import normalise
 
-# A screen passes over chunks to which the head responds less than this share of the most.
+# Estimates pass over chunks to which the head responds less than this share of the most.
 _NEGLIGIBLE = 0.05
 # Of the chunks that a change is in, a probe encodes this many: those that weigh most.
 _CHUNKS_PROBED = 2
@@ -34,7 +34,7 @@ def _inside(first: NDArray[np.intp], after: NDArray[np.intp], start: int, end: i
     )
 
 
-class SwapScreen:
+class NeuralSwapEstimator:
     """A chunk's record serves until its tokens change."""
 
     def __init__(self, model: NeuralScorer) -> None:

@@ -11,7 +11,7 @@ from torch.nn.functional import max_pool1d
 from core.encoders.tokens import TokenIds
 from core.encoders.tunable import Tunable, add_adapter
 from core.errors import MootcourtError
-from core.judgment.config import Design
+from core.judgment.config import ModelConfig
 from core.judgment.neural.encoder import ChunkEncoder
 
 _FILTERS = 32
@@ -58,7 +58,7 @@ class HierarchicalHead(nn.Module):
 
 
 class Network(Tunable):
-    def __init__(self, design: Design, encoder_folder: Path, classes: int) -> None:
+    def __init__(self, design: ModelConfig, encoder_folder: Path, classes: int) -> None:
         super().__init__()
         self.design = design
         self.encoder = ChunkEncoder(encoder_folder)

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from core.explain.deletion import estimate_seconds, explain_by_deletion
 from core.explain.gradient import explain_by_gradient
-from core.explain.importance import Importance, Method
+from core.explain.importance import Importance, ImportanceMethod
 from core.judgment.card import Card
 from core.progress import Progress, ignore_progress
 from core.text.document import Document
@@ -12,14 +12,14 @@ from core.text.edits import Span
 from mootcourt.services.models.models import Model
 
 
-def quickest_method(card: Card) -> Method:
+def quickest_method(card: Card) -> ImportanceMethod:
     return "gradient" if card.design.has_encoder else "deletion"
 
 
 def explain(
     model: Model,
     document: Document,
-    method: Method | None,
+    method: ImportanceMethod | None,
     within: Span | None = None,
     progress: Progress = ignore_progress,
 ) -> Iterator[Importance]:

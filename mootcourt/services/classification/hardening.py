@@ -16,7 +16,7 @@ from mootcourt.services.storage.runs import open_translations
 from trainers.classifiers.settings import TrainingSettings
 
 if TYPE_CHECKING:
-    from trainers.classifiers.method import Method
+    from trainers.classifiers.method import TrainingMethod
 
 
 @dataclass(frozen=True)
@@ -34,7 +34,7 @@ class _Attack:
         ).adversarial_text
 
 
-def method_for(settings: TrainingSettings, ready: Ready) -> "Method":
+def method_for(settings: TrainingSettings, ready: Ready) -> "TrainingMethod":
     # These import PyTorch.
     from trainers.classifiers.adversarial import Adversarial
     from trainers.classifiers.augmented import Augmented, ByAttack

@@ -11,7 +11,7 @@ from core.datasets.audit.verdict import leaked_phrases
 from core.datasets.cases import Case
 from core.errors import MootcourtError
 from core.judgment.card import Card
-from core.judgment.config import Design
+from core.judgment.config import ModelConfig
 from core.judgment.folder import (
     BASELINE,
     CARD,
@@ -43,7 +43,7 @@ _LEAKS_NAMED, _CASES_NAMED = 3, 10
 @dataclass(frozen=True)
 class Plan:
     source: Data
-    design: Design
+    design: ModelConfig
     settings: TrainingSettings
     start_from: Path | None = None
     """A model to go on from, whose design is then used."""
@@ -52,7 +52,7 @@ class Plan:
 
 
 def check(
-    design: Design, settings: TrainingSettings, start: Path | None, has_examples: bool
+    design: ModelConfig, settings: TrainingSettings, start: Path | None, has_examples: bool
 ) -> None:
     if start and design.model_fields_set:
         raise MootcourtError("A model that is trained on keeps its design: do not give one.")

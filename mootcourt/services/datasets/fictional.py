@@ -52,17 +52,17 @@ _NOTES = {
 def make_dataset(name: str, progress: Progress) -> None:
     if name in artifacts.names(Artifact.DATA_SET):
         return
-    chance, rows = random.Random(0), []
+    rng, rows = random.Random(0), []
     for number in range(_CASES):
         label, other = sorted(_FACTS, reverse=bool(number % 2))
-        facts = [*chance.sample(_FACTS[label], 2), *chance.sample(_BACKGROUND, 2)]
-        facts += chance.sample(_FACTS[other], chance.randrange(2))
-        opening = chance.choice(_OPENINGS).format(
-            home=chance.choice(["flat", "cottage", "house", "studio"]),
-            area=chance.choice(["old town", "harbour district", "suburbs"]),
-            year=chance.randrange(2005, 2020),
+        facts = [*rng.sample(_FACTS[label], 2), *rng.sample(_BACKGROUND, 2)]
+        facts += rng.sample(_FACTS[other], rng.randrange(2))
+        opening = rng.choice(_OPENINGS).format(
+            home=rng.choice(["flat", "cottage", "house", "studio"]),
+            area=rng.choice(["old town", "harbour district", "suburbs"]),
+            year=rng.randrange(2005, 2020),
         )
-        text = " ".join([opening, *chance.sample(facts, len(facts))])
+        text = " ".join([opening, *rng.sample(facts, len(facts))])
         rows.append(json.dumps({"id": f"appeal-{number + 1}", "text": text, "label": label}))
     table, notes = File("cases.jsonl", "\n".join(rows).encode()), DataNotes(name=name, **_NOTES)
     dataset_import.import_own(notes, table, [], LabelSettings(), SplitSettings(), False, progress)

@@ -52,8 +52,8 @@ def comparison(names: Sequence[str]) -> list[list[dict[str, str]]]:
             scores = score_rows(card.test_scores[:1])
             classifiers.append(row | next(iter(scores), {}))
         else:
-            for marks in summary_wording.score_rows(card.test_scores[:1]):
-                row |= {key: cell for key, cell in marks.items() if key != "System"}
+            for scored in summary_wording.score_rows(card.test_scores[:1]):
+                row |= {key: cell for key, cell in scored.items() if key != "System"}
             others.append(row)
     return [
         [{key: row.get(key, "not measured") for key in max(rows, key=len)} for row in rows]

@@ -3,7 +3,7 @@
 from core.attacks.constraints.guard import LANGUAGE_MODEL
 from core.attacks.recipes import Suggestions
 from core.encoders.names import ENCODER_PRESETS, resolve_encoder
-from core.judgment.config import Design
+from core.judgment.config import ModelConfig
 from mootcourt.services.models import catalogue
 from trainers.classifiers.settings import TrainingSettings
 from trainers.summaries.settings import SummarySettings
@@ -17,7 +17,7 @@ def pretrained_models(with_papers: bool) -> list[tuple[str, str | None]]:
         for card in catalogue.cards().values()
         if card.encoder_revision
     ]
-    others = [Design().encoder, summaries.reward_encoder, summaries.language_model]
+    others = [ModelConfig().encoder, summaries.reward_encoder, summaries.language_model]
     others.append(Suggestions.model_fields["model"].default)
     if with_papers:
         others += [*ENCODER_PRESETS, training.to_french, training.to_english]

@@ -12,15 +12,15 @@ import numpy as np
 from core.attacks.levels import LEVELS, Level
 from core.datasets.cases import Case, select
 from core.errors import MootcourtError
+from core.estimate import Labels
 from core.judgment.card import Card
 from core.judgment.folder import BASELINE, baseline_of, read_card
-from core.judgment.metrics import Labels
 from core.progress import Progress, pinned
 from core.robustness import paper
-from core.robustness.lines import Answers, Exam
+from core.robustness.lines import EvaluationSet, Predictions
 from core.robustness.series import method_of, natural_twin, series_of
 from core.robustness.settings import ReportSettings
-from core.robustness.worst_case import Attempt, WorstCase, worst_case
+from core.robustness.worst_case import Trial, WorstCase, worst_case
 from core.text.files import replacing
 from mootcourt.presentation.wording import count, design_name, duration
 from mootcourt.services.attacks.campaigns import Campaign
@@ -30,12 +30,12 @@ from mootcourt.services.models import models
 from mootcourt.services.storage.runs import digest
 
 
-class Example(NamedTuple):
-    attempt: Attempt
+class AdversarialText(NamedTuple):
+    attempt: Trial
     text: str
 
 
-class Examiner:
+class Evaluator:
     """Puts the same test cases, in one seeded order, to every model of a data set."""
 
     def __init__(
@@ -46,36 +46,36 @@ class Examiner:
         test = select(random.Random(0).sample(test, len(test)), card.data.rule)
         self._cases = [case for case in test if not case.misfit(card.data.rule)]
         self._cases = self._cases[: card.training.settings.get("max_cases")]
-        self.test = Exam(
+        self.test = EvaluationSet(
             source.notes.name,
             card.labels,
             np.array([card.label_index(case.required_label()) for case in self._cases]),
             np.array([case.subset or "" for case in self._cases]),
         )
 
-    def examine(self, names: Mapping[Path, str | None]) -> list[tuple[Path, Answers]]:
+    def evaluate(self, names: Mapping[Path, str | None]) -> list[tuple[Path, Predictions]]:
         """`names` has each model's folder. The first one's baseline is examined too."""
         first, name = next(iter(names.items()))
         if (first / BASELINE).is_dir():
             names = {**names, first / BASELINE: name and baseline_of(name)}
         cards = {folder: read_card(folder) for folder in names}
-        series, found, examples = series_of(cards), [], dict[Path | None, list[Example]]()
+        series, found, examples = series_of(cards), [], dict[Path | None, list[AdversarialText]]()
         # Natural models come first, as the others are shown their adversarial examples.
         for folder in sorted(cards, key=lambda folder: method_of(cards[folder]) != "natural"):
             if cards[folder].labels != tuple(self.test.labels):
                 raise MootcourtError(f"The model {folder.name} has other labels than the first.")
             natural = natural_twin(cards[folder], cards, series)
             model = models.load(str(folder), self._progress)
-            answers, examples[folder] = self._answers(model, examples.get(natural, []))
+            answers, examples[folder] = self._predictions(model, examples.get(natural, []))
             base = series[natural] if natural else None
             found.append(
                 (folder, replace(answers, name=names[folder], series=series[folder], natural=base))
             )
         return found
 
-    def _answers(
-        self, model: models.Model, earlier: list[Example]
-    ) -> tuple[Answers, list[Example]]:
+    def _predictions(
+        self, model: models.Model, earlier: list[AdversarialText]
+    ) -> tuple[Predictions, list[AdversarialText]]:
         """Also gives the examples that were made against this model."""
         card, record, clean = model.card, model.card.training, self._predict(model, self._cases)
         every = range(min(self._settings.cases, len(self._cases)))
@@ -98,7 +98,7 @@ class Examiner:
                 attempts += again
         attacked = {level: replace(worst(level), black_box=checks.get(level)) for level in LEVELS}
         unguarded = [attempt.answer for attempt in replayed if attempt.level == "unguarded"]
-        answers = Answers(
+        answers = Predictions(
             model=design_name(card.design),
             counterpart=paper.counterpart(card.design),
             method=method_of(card),
@@ -110,7 +110,7 @@ class Examiner:
         )
         return answers, own
 
-    def _replay(self, model: models.Model, examples: Sequence[Example]) -> list[Attempt]:
+    def _replay(self, model: models.Model, examples: Sequence[AdversarialText]) -> list[Trial]:
         cases = [replace(self._cases[attempt.case], text=text) for attempt, text in examples]
         answers = (
             self._predict(model, select(cases, model.card.data.rule)).tolist() if cases else []
@@ -129,8 +129,8 @@ class Examiner:
 
     def _attack(
         self, model: models.Model, places: Sequence[int], level: Level, is_black_box: bool
-    ) -> list[Example]:
-        settings, found = self._settings.attack(level, is_black_box), list[Example]()
+    ) -> list[AdversarialText]:
+        settings, found = self._settings.attack(level, is_black_box), list[AdversarialText]()
         name, cases = model.folder.name, [self._cases[place] for place in places]
         stage = f"Attacking {name} ({settings.recipe}, {level})"
         overall = pinned(self._progress, stage, found, len(cases))
@@ -141,6 +141,6 @@ class Examiner:
             if isinstance(result, MootcourtError):
                 raise MootcourtError(f"Case {cases[len(found)].id} cannot be attacked. {result}")
             went = level if level == "unguarded" else result.level
-            attempt = Attempt(places[len(found)], result.after.label, len(result.changes), went)
-            found.append(Example(attempt, result.adversarial_text))
+            attempt = Trial(places[len(found)], result.after.label, len(result.changes), went)
+            found.append(AdversarialText(attempt, result.adversarial_text))
         return found

@@ -7,7 +7,7 @@ from pathlib import Path
 from core.attacks.levels import LEVELS
 from core.errors import MootcourtError
 from core.judgment.card import ScoreUnderAttack
-from core.judgment.config import Design
+from core.judgment.config import ModelConfig
 from core.judgment.folder import CARD, read_card
 from core.progress import Progress, within
 from core.robustness.lines import lines_for
@@ -19,7 +19,7 @@ from mootcourt.services.classification import training
 from mootcourt.services.datasets.datasets import Data
 from mootcourt.services.models import models
 from mootcourt.services.reports import reports
-from mootcourt.services.reports.evaluator import Examiner
+from mootcourt.services.reports.evaluator import Evaluator
 from mootcourt.services.storage.runs import digest
 from trainers.classifiers.settings import TrainingSettings
 
@@ -27,7 +27,7 @@ from trainers.classifiers.settings import TrainingSettings
 def make_report(
     sources: Sequence[Data],
     settings: ReportSettings,
-    design: Design,
+    design: ModelConfig,
     training_settings: TrainingSettings,
     trained: Sequence[str],
     folder: Path,
@@ -57,14 +57,14 @@ def make_report(
                         f"{source.notes.name}, {name}, seed {plan.settings.seed}: {error}"
                     )
             if folders:
-                examiner = Examiner(
+                evaluator = Evaluator(
                     source, read_card(next(iter(folders))), settings, folder, progress
                 )
-                examined = examiner.examine(folders)
-                runs = [answers for _, answers in examined]
-                report.lines.extend(lines_for(examiner.test, runs, settings.max_edits))
-                for model, answers in examined if update_cards else ():
-                    _put_on_card(model, next(lines_for(examiner.test, [answers], 0)))
+                evaluated = evaluator.evaluate(folders)
+                runs = [answers for _, answers in evaluated]
+                report.lines.extend(lines_for(evaluator.test, runs, settings.max_edits))
+                for model, answers in evaluated if update_cards else ():
+                    _put_on_card(model, next(lines_for(evaluator.test, [answers], 0)))
             if report.lines:
                 reports.write(folder, report)
     if not report.lines:
@@ -94,8 +94,8 @@ def _put_on_card(folder: Path, line: Line) -> None:
 
 
 def _grid(
-    settings: ReportSettings, design: Design, common: TrainingSettings
-) -> Iterator[tuple[Design, TrainingSettings]]:
+    settings: ReportSettings, design: ModelConfig, common: TrainingSettings
+) -> Iterator[tuple[ModelConfig, TrainingSettings]]:
     for encoder, architecture, method, seed in product(
         settings.encoders, settings.architectures, settings.methods, settings.seeds
     ):

@@ -9,14 +9,14 @@ from core.datasets.corpora.summarization import PESC
 from core.errors import MootcourtError
 from core.progress import Progress, within
 from core.summaries.card import SUMMARY_CARD
-from core.summaries.config import Selector, SummaryDesign
+from core.summaries.config import Selector, SummarizerConfig
 from core.summaries.report import SUMMARY_REPORT, SummaryLine, SummaryReport
 from mootcourt import __version__
 from mootcourt.services.datasets.datasets import Data
 from mootcourt.services.models import summarizers
 from mootcourt.services.reports import reports
 from mootcourt.services.summaries import summary_training
-from mootcourt.services.summaries.summary_evaluation import mark
+from mootcourt.services.summaries.summary_evaluation import score_systems
 from mootcourt.services.summaries.summary_training import SummaryPlan
 from trainers.summaries.data import divide
 from trainers.summaries.settings import SummarySettings
@@ -56,7 +56,7 @@ _VARIANTS = [
 
 def make_report(
     sources: Sequence[Data],
-    design: SummaryDesign,
+    design: SummarizerConfig,
     settings: SummarySettings,
     trained: Sequence[str],
     folder: Path,
@@ -76,12 +76,15 @@ def make_report(
                 replace(summarizers.load(system.model, progress, store), name=system.name)
                 for system in systems
             ]
-            marks = {m.system: m for m in mark(loaded, pairs.test, plan.sentences, store, progress)}
+            scored = {
+                m.system: m
+                for m in score_systems(loaded, pairs.test, plan.sentences, store, progress)
+            }
             report.lines.extend(
                 SummaryLine(
                     data=source.notes.name,
                     tables=system.tables,
-                    score=marks[system.name].score(plan.sentences, marks.get(system.over or "")),
+                    score=scored[system.name].score(plan.sentences, scored.get(system.over or "")),
                 )
                 for system in systems
             )
@@ -99,7 +102,7 @@ def _given(trained: Sequence[str]) -> list[_System]:
 
 
 def _grid(plan: SummaryPlan, folder: Path, progress: Progress) -> list[_System]:
-    def trained(system: _System, design: SummaryDesign, start: _System | None) -> _System:
+    def trained(system: _System, design: SummarizerConfig, start: _System | None) -> _System:
         changes = {"method": "ppo" if start else "supervised"} | system.changes
         own = replace(
             plan,
@@ -120,9 +123,9 @@ def _grid(plan: SummaryPlan, folder: Path, progress: Progress) -> list[_System]:
         tables = (1, 2, 3) if name == _BACKBONE else (1,)
         supervised = trained(_System(name, tables), design, None)
         reinforced = _System(f"{name} + PPO", tables, over=name)
-        systems += [supervised, trained(reinforced, SummaryDesign(), supervised)]
+        systems += [supervised, trained(reinforced, SummarizerConfig(), supervised)]
     return systems + [
-        trained(variant, SummaryDesign(), supervised)
+        trained(variant, SummarizerConfig(), supervised)
         for variant in _VARIANTS
         if plan.notes.name == PESC.name or variant.changes.get("reward") not in ("dsr", "blanc")
     ]

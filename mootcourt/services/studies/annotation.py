@@ -29,7 +29,7 @@ HELD_SECONDS = 30 * 60
 # examples early. A study's items are stored shuffled.
 _DRAWN_FROM = 25
 _UNMARKED_CHARACTERS = 160
-_chance = random.SystemRandom()
+_rng = random.SystemRandom()
 
 
 class AlreadyRated(MootcourtError):
@@ -50,7 +50,7 @@ class Invitation:
 
 
 @dataclass(frozen=True)
-class Task:
+class RatingTask:
     id: int
     is_practice: bool
     unmarked: str | None
@@ -84,7 +84,7 @@ def open_studies(actor: Actor) -> list[Invitation]:
         ]
 
 
-def next_task(actor: Actor, study_id: int) -> Task | None:
+def next_task(actor: Actor, study_id: int) -> RatingTask | None:
     """The one that the annotator holds, or else a new one."""
     annotator, now = _annotator(actor), time.time()
     with writing() as session:
@@ -99,7 +99,7 @@ def next_task(actor: Actor, study_id: int) -> Task | None:
                 study_id=study_id,
                 user_id=annotator.id,
                 kind=kind,
-                shows_altered=_chance.random() < 0.5,
+                shows_altered=_rng.random() < 0.5,
             )
             held.state, held.served_at = "held", now
             session.add(held)
@@ -107,7 +107,7 @@ def next_task(actor: Actor, study_id: int) -> Task | None:
         return _as_task(session, study, held) if held else None
 
 
-def earlier_task(actor: Actor, study_id: int, steps_back: int) -> Task | None:
+def earlier_task(actor: Actor, study_id: int, steps_back: int) -> RatingTask | None:
     annotator = _annotator(actor)
     query = assignments.of_annotator(study_id, annotator.id, "done")
     query = query.join(Study).where(_takes_ratings_of(annotator))
@@ -251,9 +251,9 @@ def _draw(session: Session, study: Study, annotator: int) -> tuple[int, str] | N
     checks = own["check", "done"] + own["check", "skipped"]
     # One in each stretch of `every` items, at any place in it with equal chance.
     room = (checks + 1) * (every - 1) - own["example", "done"]
-    if room < every and _chance.random() * (room + 1) < 1 and (found := first("check")):
-        return _chance.choice(found), "check"
-    return _chance.choice(examples), "example"
+    if room < every and _rng.random() * (room + 1) < 1 and (found := first("check")):
+        return _rng.choice(found), "check"
+    return _rng.choice(examples), "example"
 
 
 def _is_unmarked(study: Study, assignment: Assignment) -> bool:
@@ -261,7 +261,7 @@ def _is_unmarked(study: Study, assignment: Assignment) -> bool:
     return bool(is_asked and assignment.called_altered is None)
 
 
-def _as_task(session: Session, study: Study, assignment: Assignment) -> Task:
+def _as_task(session: Session, study: Study, assignment: Assignment) -> RatingTask:
     session.flush()
     text = session.get_one(ItemText, assignment.item_id).utf8.decode()
     edits, is_practice = Content(**assignment.item.content).edits, assignment.kind == "practice"
@@ -275,7 +275,7 @@ def _as_task(session: Session, study: Study, assignment: Assignment) -> Task:
         # Off centre, so that the edit's place does not give it away.
         before = context(text, *span, 40 + assignment.item_id * 37 % _UNMARKED_CHARACTERS)[0]
         after = context(text, *span, _UNMARKED_CHARACTERS)[1]
-        return Task(
+        return RatingTask(
             assignment.id,
             is_practice,
             " ".join((before + text[slice(*span)] + after).split()),
@@ -284,4 +284,4 @@ def _as_task(session: Session, study: Study, assignment: Assignment) -> Task:
         )
     answer = assignments.current_answer(session, assignment)
     so_far = Answer(**answer) if answer else None, assignment.revision, assignment.draft or {}
-    return Task(assignment.id, is_practice, None, text, edits, *so_far)
+    return RatingTask(assignment.id, is_practice, None, text, edits, *so_far)

@@ -31,15 +31,15 @@ def compare(
         scores = system.scores(source, wanted, count, progress)
         extract = source.only(picks := source.best(scores, count))
         progress("Finding the keywords", len(summaries), len(systems))
-        marks = _marks(extract, wanted, progress) if wanted else {}
+        metrics = _metrics(extract, wanted, progress) if wanted else {}
         keywords = Meanings(extract, encoder).keywords()
-        summaries.append(Summary(system.name, picks, scores, keywords, marks))
+        summaries.append(Summary(system.name, picks, scores, keywords, metrics))
     return Comparison(
         source, summaries, wanted, Meanings(wanted, encoder).keywords() if wanted else []
     )
 
 
-def _marks(extract: Source, reference: Source, progress: Progress) -> dict[str, float]:
+def _metrics(extract: Source, reference: Source, progress: Progress) -> dict[str, float]:
     from core.summaries.rewards import UnifiedReward
     from core.summaries.rouge import MEASURES, rouge
 

@@ -13,7 +13,7 @@ from core.judgment.folder import fingerprint, read_seen
 from core.progress import Progress, pinned
 from core.summaries.card import SummaryScore
 from core.summaries.rouge import rouge
-from core.summaries.scores import Marks
+from core.summaries.scores import DocumentScores
 from core.summaries.source import Source
 from mootcourt.services.classification.evaluation import OnProblem
 from mootcourt.services.models import summarizers
@@ -26,19 +26,19 @@ if TYPE_CHECKING:
 _YARDSTICKS = ("lead", "longest")
 
 
-def mark(
+def score_systems(
     systems: Sequence[Summarizer],
     pairs: Sequence[Pair],
     count: int,
     store: "VectorStore",
     progress: Progress,
-) -> list[Marks]:
-    found = [Marks(system.name) for system in systems]
+) -> list[DocumentScores]:
+    found = [DocumentScores(system.name) for system in systems]
     trained_on = [read_seen(system.folder) if system.folder else set() for system in systems]
     for done, pair in enumerate(pairs):
         overall = pinned(progress, "Scoring summaries", done, len(pairs))
         source, reference, digest = pair.source, pair.reference, fingerprint(pair.case.text)
-        for system, marks, seen in zip(systems, found, trained_on, strict=True):
+        for system, scored, seen in zip(systems, found, trained_on, strict=True):
             overall("", 0, 1)
             summary = source.only(
                 source.best(system.scores(source, reference, count, overall), count)
@@ -47,9 +47,9 @@ def mark(
             if (scores := store.find([key]).get(key)) is None:
                 scores = rouge(summary.lines, reference.lines).view(np.float32)
                 store.add([(key, scores)])
-            marks.rouge.append(scores.view(float))
-            marks.words.append(int(summary.lengths.sum()))
-            marks.seen_in_training += digest in seen
+            scored.rouge.append(scores.view(float))
+            scored.words.append(int(summary.lengths.sum()))
+            scored.seen_in_training += digest in seen
     return found
 
 
@@ -58,9 +58,9 @@ def beside_baselines(
 ) -> list[SummaryScore]:
     """Its own score first, with its gain over the better baseline."""
     others = [summarizers.load(name, progress) for name in _YARDSTICKS if name != system.name]
-    own, *baselines = mark([system, *others], pairs, count, store, progress)
-    best = max(baselines, key=lambda marks: float(np.mean(marks.rouge)))
-    return [own.score(count, best), *(marks.score(count) for marks in baselines)]
+    own, *baselines = score_systems([system, *others], pairs, count, store, progress)
+    best = max(baselines, key=lambda scored: float(np.mean(scored.rouge)))
+    return [own.score(count, best), *(scored.score(count) for scored in baselines)]
 
 
 def evaluate(

@@ -9,7 +9,7 @@ from core.errors import MootcourtError
 from core.judgment.folder import fingerprint, read_seen, weights_digest, write_seen
 from core.progress import Progress
 from core.summaries.card import SUMMARY_CARD, SummaryCard, read_summary_card
-from core.summaries.config import SummaryDesign
+from core.summaries.config import SummarizerConfig
 from mootcourt.services.models import summarizers
 from mootcourt.services.storage.artifacts import check_free
 from mootcourt.services.storage.home import writable_home
@@ -25,7 +25,7 @@ from trainers.summaries.store import DiskStore
 class SummaryPlan:
     pairs: Pairs
     notes: DataNotes
-    design: SummaryDesign
+    design: SummarizerConfig
     settings: SummarySettings
     start_from: Path | None = None
     """A summarizer to go on from, whose design is then used."""
@@ -45,7 +45,7 @@ def open_store() -> closing[DiskStore]:
     return closing(DiskStore(writable_home() / "caches" / "summaries.sqlite"))
 
 
-def check(design: SummaryDesign, settings: SummarySettings, has_start: bool) -> None:
+def check(design: SummarizerConfig, settings: SummarySettings, has_start: bool) -> None:
     if settings.method != "supervised" and not has_start:
         raise MootcourtError(f"{settings.method} goes on from a supervised summarizer: give one.")
     if has_start and design.model_fields_set:

@@ -8,9 +8,9 @@ from pydantic import BaseModel
 
 from core.attacks.settings import AttackSettings
 from core.errors import MootcourtError
-from core.judgment.config import Design
+from core.judgment.config import ModelConfig
 from core.robustness.settings import ReportSettings
-from core.summaries.config import SummaryDesign
+from core.summaries.config import SummarizerConfig
 from core.text.files import File
 from mootcourt.jobs import control, kinds
 from mootcourt.presentation.glossary import GLOSSARY
@@ -28,7 +28,7 @@ from trainers.presets import RunSettings
 from trainers.summaries.settings import SummarySettings
 
 Chosen = TypeVar("Chosen", bound=BaseModel)
-Filled = tuple[kinds.Work, list[File]]
+Filled = tuple[kinds.JobSpec, list[File]]
 
 _PRESETS = {"smoke": "Smoke run", "recommended": "Recommended", "paper": "The paper's"}
 _PRESETS |= {"strong": "Strong"}
@@ -102,7 +102,7 @@ def _classifier(actor: Actor) -> Filled:
             uploaded(file) for file in [st.file_uploader(label, ["jsonl", "csv", "xlsx"])] if file
         ]
     with st.expander("All other settings"):
-        design = Design() if start else _rest(Design, "c", {})
+        design = ModelConfig() if start else _rest(ModelConfig, "c", {})
         settings = _rest(TrainingSettings, "c", given, ["method"])
     return kinds.TrainClassifier(
         name=name, data=data, start_from=start, design=design, settings=settings
@@ -124,7 +124,7 @@ def _summarizer(actor: Actor) -> Filled:
         else None
     )
     with st.expander("All other settings"):
-        design = SummaryDesign() if start else _rest(SummaryDesign, "s", {})
+        design = SummarizerConfig() if start else _rest(SummarizerConfig, "s", {})
         settings = _rest(SummarySettings, "s", given, first)
     return kinds.TrainSummarizer(
         name=name, data=data, start_from=start, design=design, settings=settings
@@ -156,14 +156,14 @@ def _robustness_report(actor: Actor) -> Filled:
     grid = ["encoders", "architectures", "methods", "seeds"]
     settings, design, training = (
         _rest(ReportSettings, "r", {}, grid if trained else []),
-        Design(),
+        ModelConfig(),
         TrainingSettings(),
     )
     if not trained:
         preset = _preset(TrainingSettings)
         with st.expander("All other settings"):
             training = _rest(TrainingSettings, "r", {"preset": preset}, _GRID)
-            design = _rest(Design, "r", {}, _GRID)
+            design = _rest(ModelConfig, "r", {}, _GRID)
     return kinds.ReportRobustness(
         name=name, data=(data,), models=trained, settings=settings, design=design, training=training
     ), []
@@ -173,7 +173,7 @@ def _summary_report(actor: Actor) -> Filled:
     data, name = _basics(actor, "summaries", "report")
     trained, preset = _models_input(_trained_summarizers()), _preset(SummarySettings)
     with st.expander("All other settings"):
-        design = _rest(SummaryDesign, "t", {}, ["selector"])
+        design = _rest(SummarizerConfig, "t", {}, ["selector"])
         settings = _rest(SummarySettings, "t", {"preset": preset}, ["method", "reward"])
     return kinds.ReportSummaries(
         name=name, data=(data,), models=trained, design=design, settings=settings

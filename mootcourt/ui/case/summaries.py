@@ -41,7 +41,7 @@ def reference_input() -> str:
 def show_comparison(found: Comparison) -> None:
     st.caption(f"{summary_wording.overlap(found)} {summary_wording.OUT_OF_CONTEXT}")
     if found.reference:
-        st.html(parts.table(summary_wording.mark_rows(found)))
+        st.html(parts.table(summary_wording.metric_rows(found)))
         st.caption(f"{summary_wording.ROUGE_KEY} {summary_wording.REWARD_KEY}")
     columns_tab, source_tab, scores_tab, cards_tab = st.tabs(
         ["Side by side", "In the source", "Sentence scores", "How far can they be trusted?"]

@@ -8,7 +8,7 @@ import streamlit as st
 from core.text.files import File
 from mootcourt.jobs import control, wording
 from mootcourt.jobs.control import JobView
-from mootcourt.jobs.kinds import QuickTry, Work
+from mootcourt.jobs.kinds import JobSpec, QuickTry
 from mootcourt.presentation.markup import parts
 from mootcourt.presentation.wording import duration
 from mootcourt.services.accounts.roles import Actor
@@ -21,7 +21,7 @@ _COLOURS = {"running": "blue", "done": "green", "failed": "red", "interrupted": 
 _SHOWN = 20
 
 
-def launch(actor: Actor, work: Work, files: Sequence[File] = ()) -> None:
+def launch(actor: Actor, work: JobSpec, files: Sequence[File] = ()) -> None:
     st.session_state.update(shown_job=control.launch(actor, work, files), has_launched=True)
     st.rerun()
 

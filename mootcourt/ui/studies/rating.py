@@ -14,7 +14,7 @@ from mootcourt.presentation.markup import parts
 from mootcourt.presentation.wording import count
 from mootcourt.services.accounts.roles import Actor
 from mootcourt.services.studies import annotation
-from mootcourt.services.studies.annotation import AlreadyRated, Invitation, Task
+from mootcourt.services.studies.annotation import AlreadyRated, Invitation, RatingTask
 from mootcourt.ui.shared import access
 from mootcourt.ui.shared.literal import literal
 
@@ -30,7 +30,7 @@ _LEGAL_EFFECT |= {"unsure": ("Unsure", "U")}
 class _Desk:
     """What an annotator has in front of them in one study."""
 
-    task: Task | None = None
+    task: RatingTask | None = None
     steps_back: int = 0
     draft: dict[str, Any] = field(default_factory=dict)
     page: int = 0
@@ -51,7 +51,7 @@ class _Desk:
     def pages(self) -> int:
         return -(-len(self.task.changes) // _CHANGES_A_PAGE) if self.task else 0
 
-    def take(self, task: Task | None, steps_back: int = 0) -> None:
+    def take(self, task: RatingTask | None, steps_back: int = 0) -> None:
         self.task, self.steps_back, self.page, self.turn = task, steps_back, 0, self.turn + 1
         saved = task.answer.model_dump() if task and task.answer else {}
         self.draft = saved or dict(task.draft if task else {})
@@ -135,7 +135,7 @@ def _act(actor: Actor, study_id: int, desk: _Desk) -> None:
             _save(actor, desk, task)
 
 
-def _save(actor: Actor, desk: _Desk, task: Task) -> None:
+def _save(actor: Actor, desk: _Desk, task: RatingTask) -> None:
     try:
         desk.feedback = annotation.submit(actor, task.id, Answer(**desk.draft), task.revision)
     except AlreadyRated as conflict:
@@ -144,7 +144,7 @@ def _save(actor: Actor, desk: _Desk, task: Task) -> None:
     desk.take(None)
 
 
-def _changes(desk: _Desk, task: Task) -> None:
+def _changes(desk: _Desk, task: RatingTask) -> None:
     first, flagged = desk.page * _CHANGES_A_PAGE, desk.draft.get("flagged", ())
     shown = range(first, min(first + _CHANGES_A_PAGE, len(task.changes)))
     with st.container(border=True, gap="xsmall"):
@@ -220,7 +220,7 @@ def _moves(desk: _Desk, standing: annotation.Standing) -> None:
 
 
 @st.dialog("The whole case", width="large")
-def _whole_case(task: Task) -> None:
+def _whole_case(task: RatingTask) -> None:
     st.html(markup.redline(Document(task.text), task.edits))
 
 

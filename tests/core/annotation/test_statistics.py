@@ -19,9 +19,9 @@ def test_alpha_is_unknown_without_pairs_or_variety(units):
 
 
 def test_the_interval_covers_both_sources_of_chance():
-    chance, truth = np.random.default_rng(1), 0.6 * 0.3
+    rng, truth = np.random.default_rng(1), 0.6 * 0.3
     found = [
-        product_of_shares((chance.binomial(40, 0.6), 40), (chance.binomial(30, 0.3), 30))
+        product_of_shares((rng.binomial(40, 0.6), 40), (rng.binomial(30, 0.3), 30))
         for _ in range(150)
     ]
     assert np.mean([estimate.low <= truth <= estimate.high for estimate in found]) > 0.9

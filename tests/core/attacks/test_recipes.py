@@ -17,7 +17,7 @@ from core.attacks.transformations.suggestions import SuggestionSwap
 from core.attacks.transformations.typos import slips
 from core.datasets.cases import DataNotes
 from core.errors import MootcourtError
-from core.judgment.config import Design
+from core.judgment.config import ModelConfig
 from core.progress import ignore_progress
 from core.text.document import Document
 from core.text.edits import Edit
@@ -104,7 +104,7 @@ def test_an_attack_can_aim_at_one_of_several_labels():
         if c.label == "0"
     ]
     source = Data(tiny.cases() + third, DataNotes(name="three"), ("calm", "grave", "third", "none"))
-    plan = training.Plan(source, Design(architecture="linear"), tiny.SETTINGS)
+    plan = training.Plan(source, ModelConfig(architecture="linear"), tiny.SETTINGS)
     training.train(plan, artifacts.folder_for(Artifact.MODEL, "three"), False, ignore_progress)
     model, document = models.load("three"), Document(tiny.text(1, 40))
     for target in ("calm", "third"):

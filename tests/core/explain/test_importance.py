@@ -5,7 +5,7 @@ from scipy.stats import spearmanr
 from core.errors import MootcourtError
 from core.explain.deletion import equation_1, explain_by_deletion
 from core.explain.gradient import explain_by_gradient
-from core.judgment.config import Design
+from core.judgment.config import ModelConfig
 from core.judgment.neural.classifier import NeuralClassifier
 from core.judgment.protocol import log_odds
 from core.text.document import Document
@@ -65,7 +65,7 @@ class Counting(NeuralClassifier):
 @pytest.mark.parametrize("words", [600, 2400])
 def test_deletion_costs_at_most_one_and_a_half_encodings_a_word(hierarchical, words):
     # The paper's ratio of overlap to chunk, at the tiny encoder's size.
-    design = Design(chunk_tokens=102, overlap=20)
+    design = ModelConfig(chunk_tokens=102, overlap=20)
     network = hierarchical.classifier.network
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(network, "design", design)

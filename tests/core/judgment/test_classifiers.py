@@ -10,7 +10,7 @@ from sklearn.feature_extraction.text import TfidfVectorizer
 from transformers import AutoModel, AutoTokenizer, DistilBertConfig, DistilBertModel
 
 from core.encoders.cache import VectorCache
-from core.judgment.config import Design
+from core.judgment.config import ModelConfig
 from core.judgment.linear import terms_of
 from core.judgment.neural.classifier import NeuralClassifier
 from core.judgment.neural.encoder import ChunkEncoder
@@ -97,7 +97,7 @@ def test_chunk_vectors_equal_the_librarys_cls(request, tmp_path, name):
 
 @given(st.integers(0, 5000))
 def test_the_papers_chunks_cover_every_token(count):
-    windows = Design().windows(count)
+    windows = ModelConfig().windows(count)
     assert (windows[0].start, windows[-1].end) == (0, count)
     for first, second in pairwise(windows):
         assert (first.end - first.start, first.end - second.start) == (510, 100)
@@ -105,8 +105,8 @@ def test_the_papers_chunks_cover_every_token(count):
 
 
 def test_a_flat_model_reads_one_end():
-    assert Design(architecture="flat").windows(2000) == [(1490, 2000)]
-    assert Design(architecture="flat", keep="first").windows(2000) == [(0, 510)]
+    assert ModelConfig(architecture="flat").windows(2000) == [(1490, 2000)]
+    assert ModelConfig(architecture="flat", keep="first").windows(2000) == [(0, 510)]
 
 
 def test_the_linear_model_is_scikit_learns_tf_idf(linear):

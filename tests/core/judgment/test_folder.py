@@ -62,9 +62,9 @@ def test_a_label_is_a_name_or_an_index_but_never_a_guess(hierarchical):
 
 
 def test_temperature_undoes_overconfidence():
-    chance = np.random.default_rng(0)
-    honest = chance.normal(0, 2, 5000)
-    truth = (chance.random(5000) < 1 / (1 + np.exp(-honest))).astype(int)
+    rng = np.random.default_rng(0)
+    honest = rng.normal(0, 2, 5000)
+    truth = (rng.random(5000) < 1 / (1 + np.exp(-honest))).astype(int)
     logits = np.stack([np.zeros(5000), 3 * honest], axis=1)
     assert fit_temperature(logits, truth) == pytest.approx(3, rel=0.06)
 

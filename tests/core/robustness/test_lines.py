@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 from sklearn.metrics import f1_score
 
 from core.judgment.metrics import measure
-from core.robustness.lines import Answers, Exam, lines_for
+from core.robustness.lines import EvaluationSet, Predictions, lines_for
 from core.robustness.report import MAJORITY, Report
 from core.robustness.settings import ReportSettings
 from core.robustness.worst_case import WorstCase
@@ -13,13 +13,13 @@ from mootcourt.presentation import robustness_tables
 from mootcourt.services.reports import reports
 
 
-def exam(truth, data="ECHR"):
-    return Exam(data, ["a", "b", "c"], np.array(truth), np.full(len(truth), ""))
+def evaluation_set(truth, data="ECHR"):
+    return EvaluationSet(data, ["a", "b", "c"], np.array(truth), np.full(len(truth), ""))
 
 
 def natural_and_hardened(soft, hard):
-    hardened = Answers("m", hard, method="adversarial", series="hard", natural="soft")
-    return [Answers("m", soft, method="natural", series="soft"), hardened]
+    hardened = Predictions("m", hard, method="adversarial", series="hard", natural="soft")
+    return [Predictions("m", soft, method="natural", series="soft"), hardened]
 
 
 @settings(max_examples=25)
@@ -27,7 +27,7 @@ def natural_and_hardened(soft, hard):
 def test_scores_and_gains_are_scikit_learns(rows):
     truth, soft, hard = np.array(rows).T
     runs = natural_and_hardened(soft, hard)
-    natural, hardened, _ = (line.clean for line in lines_for(exam(truth), runs, 5))
+    natural, hardened, _ = (line.clean for line in lines_for(evaluation_set(truth), runs, 5))
     before, after = measure(truth, soft), measure(truth, hard)
     assert before.macro_f1 == pytest.approx(f1_score(truth, soft, average="macro"))
     assert (natural.macro_f1, natural.accuracy_gain) == (pytest.approx(before.macro_f1), None)
@@ -38,13 +38,13 @@ def test_scores_and_gains_are_scikit_learns(rows):
 def test_intervals_are_paired():
     truth, answers = np.arange(200) % 2, np.random.default_rng(0).integers(0, 2, 200)
     runs = natural_and_hardened(answers, answers)
-    gain = list(lines_for(exam(truth), runs, 5))[1].clean.accuracy_gain
+    gain = list(lines_for(evaluation_set(truth), runs, 5))[1].clean.accuracy_gain
     assert (gain.low, gain.high) == (0, 0)
 
 
 def hardened_report(data="ECHR"):
     truth = np.array([0, 0, 0, 1, 1])
-    run = Answers(
+    run = Predictions(
         "m",
         clean=np.array([0, 0, 1, 1, 1]),
         counterpart="H-BERT",
@@ -57,7 +57,7 @@ def hardened_report(data="ECHR"):
         },
         replayed=truth[:4],
     )
-    lines = list(lines_for(exam(truth, data), [run, run], 3))
+    lines = list(lines_for(evaluation_set(truth, data), [run, run], 3))
     return Report(mootcourt="0", settings=ReportSettings(max_edits=3), lines=lines)
 
 

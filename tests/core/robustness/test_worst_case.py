@@ -1,15 +1,15 @@
 import numpy as np
 import pytest
 
-from core.robustness.worst_case import Attempt, worst_case
+from core.robustness.worst_case import Trial, worst_case
 
 ATTEMPTS = [
-    Attempt(0, 1, 50, "wording"),
-    Attempt(0, 0, 9, "wording"),
-    Attempt(0, 0, 4, "wording"),
-    Attempt(1, 0, 1, "immaterial"),
-    Attempt(2, 0, 7, "unguarded"),
-    Attempt(3, 1, 2, "unguarded"),
+    Trial(0, 1, 50, "wording"),
+    Trial(0, 0, 9, "wording"),
+    Trial(0, 0, 4, "wording"),
+    Trial(1, 0, 1, "immaterial"),
+    Trial(2, 0, 7, "unguarded"),
+    Trial(3, 1, 2, "unguarded"),
 ]
 
 

@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from core.errors import MootcourtError
-from core.judgment.config import Design
+from core.judgment.config import ModelConfig
 from core.robustness.settings import ReportSettings
 from core.text.files import File
 from db import jobs
@@ -21,7 +21,7 @@ from tests.stores import person
 from trainers.classifiers.settings import TrainingSettings
 from trainers.summaries.settings import SummarySettings
 
-LINEAR = TrainClassifier(name="new", data="toy", design=Design(architecture="linear"))
+LINEAR = TrainClassifier(name="new", data="toy", design=ModelConfig(architecture="linear"))
 
 
 @pytest.mark.parametrize(
@@ -36,9 +36,12 @@ LINEAR = TrainClassifier(name="new", data="toy", design=Design(architecture="lin
         {"replace": True},
         {"examples": Path("/etc/hostname")},
         {"directory": Path("/")},
-        {"design": Design(), "start_from": "/tmp"},
-        *({"design": Design(encoder=name)} for name in ["/tmp", "../..", "a/..", "~", "a/b/c"]),
-        {"design": Design(), "settings": TrainingSettings(to_french="/tmp")},
+        {"design": ModelConfig(), "start_from": "/tmp"},
+        *(
+            {"design": ModelConfig(encoder=name)}
+            for name in ["/tmp", "../..", "a/..", "~", "a/b/c"]
+        ),
+        {"design": ModelConfig(), "settings": TrainingSettings(to_french="/tmp")},
         {"settings": TrainingSettings(method="adversarial")},
     ],
 )
@@ -68,7 +71,7 @@ def test_a_stored_job_keeps_what_was_left_unset():
 
 def test_researchers_control_only_their_own_jobs(database, stocked):
     ana, bo = person("ana", "researcher"), person("bo", "researcher")
-    large = LINEAR.model_copy(update={"design": Design(encoder="bert")})
+    large = LINEAR.model_copy(update={"design": ModelConfig(encoder="bert")})
     assert control.estimate(ana, large) > control.estimate(ana, LINEAR) > 0
     number = control.launch(ana, LINEAR)
     with pytest.raises(MootcourtError, match="already making new"):

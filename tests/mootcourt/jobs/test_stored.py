@@ -16,7 +16,7 @@ from safetensors.torch import load_file
 
 from core.attacks.settings import AttackSettings
 from core.errors import MootcourtError
-from core.judgment.config import Design
+from core.judgment.config import ModelConfig
 from core.progress import Stopped, ignore_progress
 from db import jobs
 from mootcourt.jobs import control, removal
@@ -27,7 +27,7 @@ from mootcourt.services.storage import backups, database, runs
 from mootcourt.services.storage.kinds import Artifact
 from tests import tiny
 
-LINEAR = TrainClassifier(name="m", data="toy", design=Design(architecture="linear"))
+LINEAR = TrainClassifier(name="m", data="toy", design=ModelConfig(architecture="linear"))
 CAMPAIGN = RunCampaign(
     name="c", data="toy", model="m", settings=AttackSettings(guard=False), cases=2
 )

@@ -8,7 +8,7 @@ import pytest
 
 from benchmarks.browser import running_server
 from core.attacks.settings import AttackSettings
-from core.judgment.config import Design
+from core.judgment.config import ModelConfig
 from core.judgment.folder import weights_digest
 from core.progress import ignore_progress
 from db.tables import Job
@@ -108,7 +108,9 @@ def test_two_workers_share_a_campaign_and_run_no_job_twice(is_lab, request, own_
         monkeypatch.setenv("MOOTCOURT_QUEUE_URL", redis)
         monkeypatch.setenv("MOOTCOURT_DATABASE_URL", request.getfixturevalue("new_postgres")())
     request.getfixturevalue("stocked")
-    TrainClassifier(name="m", data="toy", design=Design(architecture="linear")).run(ignore_progress)
+    TrainClassifier(name="m", data="toy", design=ModelConfig(architecture="linear")).run(
+        ignore_progress
+    )
     start = request.getfixturevalue("start_worker")
     start(), start()
     until(lambda: len(control.workers(COMMAND_LINE)) == 2)

@@ -12,7 +12,7 @@ from transformers import T5Config, T5ForConditionalGeneration
 from core.attacks.settings import AttackSettings
 from core.encoders import pretrained
 from core.errors import MootcourtError
-from core.judgment.config import Design
+from core.judgment.config import ModelConfig
 from core.judgment.folder import read_weights
 from core.judgment.neural.attention_replay import TokenSwap
 from core.judgment.neural.network import Network
@@ -53,7 +53,7 @@ def test_fast_adversarial_training_hardens_a_model(bert):
     cases, design = anchored(), tiny.design(bert)
     natural = tiny.train("soft", design, data=cases)
     hard = settings(method="adversarial", natural_epochs=0, epochs=3, swaps=6)
-    hardened = tiny.train("hard", Design(), hard, cases, start_from=natural.folder)
+    hardened = tiny.train("hard", ModelConfig(), hard, cases, start_from=natural.folder)
     assert survivors(hardened, cases) >= survivors(natural, cases) + 5
     assert (hardened.card.design, hardened.card.training.started_from) == (
         natural.card.design,

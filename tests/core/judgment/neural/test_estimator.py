@@ -26,13 +26,13 @@ def test_stand_ins_predict_what_swaps_do_to_a_vector(kind, bert, tmp_path, monke
     monkeypatch.setattr(attention_replay, "_READERS", 100)
     config = getattr(transformers, f"{kind}Config")(**_ENCODERS[kind])
     tiny.save_beside(bert, getattr(transformers, f"{kind}Model"), config, tmp_path)
-    encoder, chance = ChunkEncoder(tmp_path).requires_grad_(False), np.random.default_rng(0)
-    chunks = [chance.integers(5, 100, length).astype(np.int32) for length in (60, 35)]
-    directions = torch.from_numpy(chance.normal(size=(2, encoder.width))).float()
+    encoder, rng = ChunkEncoder(tmp_path).requires_grad_(False), np.random.default_rng(0)
+    chunks = [rng.integers(5, 100, length).astype(np.int32) for length in (60, 35)]
+    directions = torch.from_numpy(rng.normal(size=(2, encoder.width))).float()
     # More new tokens than the encoder has positions, in swaps of one token or two.
     swaps = [
         [
-            TokenSwap(first, first + 1 + first % 2, chance.integers(5, 100, 1 + first % 2).tolist())
+            TokenSwap(first, first + 1 + first % 2, rng.integers(5, 100, 1 + first % 2).tolist())
             for first in 2 * list(range(len(chunk) - 2))
         ]
         for chunk in chunks
@@ -54,20 +54,20 @@ def test_the_screen_predicts_real_gains_and_records_a_chunk_once(hierarchical):
     substitutes = [option for option in options for _ in document.words]
     edits = [[span.to(word)] for span, word in zip(words, substitutes, strict=True)]
     real = log_odds(reading.score_edits(edits), 1) - log_odds(reading.scores, 1)
-    screen = hierarchical.classifier.screen()
-    screen.aim(1)
-    assert (screen.lengths(substitutes) == screen.lengths_of(reading, words)).all()
-    assert np.corrcoef(screen.gains(reading, words, substitutes), real)[0, 1] > 0.7
+    estimator = hierarchical.classifier.estimator()
+    estimator.aim(1)
+    assert (estimator.lengths(substitutes) == estimator.lengths_of(reading, words)).all()
+    assert np.corrcoef(estimator.gains(reading, words, substitutes), real)[0, 1] > 0.7
     passes = reading.passes
-    screen.gains(reading, words, substitutes)
+    estimator.gains(reading, words, substitutes)
     assert reading.passes == passes
 
 
 def test_a_screens_reading_is_exact_and_its_passes_serve_the_estimates(hierarchical):
     model, document = hierarchical.classifier, Document(tiny.text(1, 90, seed=77))
-    screen = model.screen()
-    reading = screen.read(document.text, ignore_progress)
-    screen.removal_gains(reading, document.words)
+    estimator = model.estimator()
+    reading = estimator.read(document.text, ignore_progress)
+    estimator.removal_gains(reading, document.words)
     assert reading.passes == len(reading.chunks)
     plain = model.classify([model.network.encoder(reading.chunks)])[0]
     assert reading.scores == pytest.approx(plain, abs=1e-5)
@@ -76,25 +76,25 @@ def test_a_screens_reading_is_exact_and_its_passes_serve_the_estimates(hierarchi
 def test_a_probe_is_exact_where_no_other_chunk_shifts(hierarchical, flat):
     document = Document(tiny.text(1, 90))
     for model, last in [(hierarchical.classifier, "big"), (flat.classifier, "a big court hearing")]:
-        screen, variants = (
-            model.screen(),
+        estimator, variants = (
+            model.estimator(),
             [[document.words[3].to("big")], [document.words[-2].to(last)]],
         )
-        reading = screen.read(document.text, ignore_progress)
-        assert screen.probe(reading, variants) == pytest.approx(
+        reading = estimator.read(document.text, ignore_progress)
+        assert estimator.probe(reading, variants) == pytest.approx(
             reading.score_edits(variants), abs=1e-5
         )
 
 
 def test_taking_a_word_out_and_putting_one_in_are_estimated_apart(hierarchical):
-    document, screen = (
+    document, estimator = (
         Document(tiny.text(1, 15) + " " + tiny.text(0, 15)),
-        hierarchical.classifier.screen(),
+        hierarchical.classifier.estimator(),
     )
-    screen.aim(1)
-    reading = screen.read(document.text, ignore_progress)
-    removal = screen.removal_gains(reading, document.words)
+    estimator.aim(1)
+    reading = estimator.read(document.text, ignore_progress)
+    removal = estimator.removal_gains(reading, document.words)
     by_cue = [removal[[document[w] in cues for w in document.words]].mean() for cues in tiny.CUES]
     assert by_cue[1] < by_cue[0]
-    calm, grave = (screen.unit_gains(reading, cues).mean() for cues in tiny.CUES)
+    calm, grave = (estimator.unit_gains(reading, cues).mean() for cues in tiny.CUES)
     assert calm < grave
