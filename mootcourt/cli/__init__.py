@@ -1,69 +1,58 @@
-"""The `mootcourt` command. Commands import what they need when run, so that help is quick."""
+"""The `mootcourt` command. Only the module of the command that is run gets imported."""
 
 import gc
 import io
 import sys
+from importlib import import_module
 from typing import Annotated
 
 import typer
 
 from core.errors import MootcourtError, explaining
 from mootcourt import __version__
-from mootcourt.cli import (
-    attack,
-    backup,
-    data,
-    evaluate,
-    explain,
-    jobs,
-    models,
-    predict,
-    report,
-    serve,
-    study,
-    summarize,
-    train,
-    users,
-)
 from mootcourt.cli.shared.output import complain, say
 
-app = typer.Typer(
-    help="See how easily rewording changes a legal model's decision.",
-    no_args_is_help=True,
-    add_completion=False,
-    rich_markup_mode=None,  # Rich is slow to import.
-    # A rich traceback could print the variables that hold a case.
-    pretty_exceptions_enable=False,
-)
-for command in (
-    serve.serve,
-    predict.predict,
-    explain.explain,
-    attack.attack,
-    summarize.summarize,
-    evaluate.evaluate,
-    jobs.worker,
-    backup.backup,
-    backup.restore,
-):
-    app.command()(command)
-for group in (train, report, data, models, jobs, users, study):
-    app.add_typer(group.app, name=group.__name__.rpartition(".")[2])
+# A command is the function of its name in its module. A group is its module's `app`.
+_COMMANDS = {
+    "serve": "Open the workbench in a browser.",
+    "predict": "Predict each case's label, with calibrated probabilities.",
+    "explain": "Score each word by how much it supports the prediction.",
+    "attack": "Look for a few changes that flip each case's prediction.",
+    "summarize": "Choose each case's main sentences.",
+    "evaluate": "Score a classifier or a summarizer, beside its baselines.",
+    "worker": "Take jobs from the queue until stopped. A server has a worker of its own.",
+    "backup": "Save the home folder and the database. The server can keep running.",
+    "restore": "Unpack a backup into a new home folder and database.",
+    "train": "Train a model. Repeat a command to resume it.",
+    "report": "Make a paper's tables. Repeat a command to resume it.",
+    "data": "Make, read and audit data sets.",
+    "models": "List, compare, export, import and delete models.",
+    "jobs": "Launch, watch, cancel and resume background jobs.",
+    "users": "Manage accounts and invitations.",
+    "study": "Have people validate adversarial examples.",
+}
+_OTHER_MODULES = {"worker": "jobs", "restore": "backup"}
 
 
-def _say_version(is_asked: bool) -> None:
-    if is_asked:
+def _root(version: Annotated[bool, typer.Option("--version", help="Print it.")] = False) -> None:
+    """See how easily rewording changes a legal model's decision."""
+    if version:
         say(f"mootcourt {__version__}")
-        raise typer.Exit
 
 
-@app.callback()
-def _options(
-    _: Annotated[
-        bool, typer.Option("--version", callback=_say_version, help="Print the version.")
-    ] = False,
-) -> None:
-    pass
+def _app_for(asked: list[str]) -> typer.Typer:
+    # Rich is slow to import, and its tracebacks could print the variables that hold a case.
+    app = typer.Typer(add_completion=False, rich_markup_mode=None, pretty_exceptions_enable=False)
+    app.callback(invoke_without_command=True, no_args_is_help=True)(_root)
+    for name, summary in _COMMANDS.items():
+        module = (
+            import_module(f"{__name__}.{_OTHER_MODULES.get(name, name)}") if name in asked else None
+        )
+        if module and name not in _OTHER_MODULES and hasattr(module, "app"):
+            app.add_typer(module.app, name=name, help=summary)
+        else:
+            app.command(name, help=summary)(getattr(module, name, lambda: None))
+    return app
 
 
 def main() -> None:
@@ -72,7 +61,7 @@ def main() -> None:
         sys.stdout.reconfigure(errors="replace")  # Not every terminal can show every case.
     try:
         with explaining():
-            app()
+            _app_for([word for word in sys.argv[1:] if not word.startswith("-")][:1])()
     except MootcourtError as error:
         complain(str(error))
         sys.exit(1)

@@ -2,10 +2,11 @@
 
 from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
+from core.attacks.result import AttackResult
 from core.attacks.settings import AttackSettings
 from core.datasets.cases import Case
 from core.errors import MootcourtError
@@ -13,10 +14,12 @@ from core.progress import Progress
 from mootcourt.cli.shared.cases import Answer, answer_each, choose_split, read_all
 from mootcourt.cli.shared.options import AsJson, Files, ModelName, Part, SplitName, with_settings
 from mootcourt.cli.shared.output import complain, say, say_table
-
-if TYPE_CHECKING:
-    from core.attacks.result import AttackResult
-    from mootcourt.services.models.models import Model
+from mootcourt.presentation import campaign_wording
+from mootcourt.presentation.attack_wording import describe_kind, describe_result, describe_swap
+from mootcourt.presentation.wording import percent
+from mootcourt.services.attacks import attacks
+from mootcourt.services.attacks.campaigns import Campaign
+from mootcourt.services.models.models import Model
 
 
 @with_settings
@@ -37,13 +40,8 @@ def attack(
     trace: Annotated[bool, typer.Option(help="Give the probabilities after each change.")] = False,
     as_json: AsJson = False,
 ) -> None:
-    """Look for a few changes that flip each case's prediction."""
-    from mootcourt.presentation import campaign_wording
-    from mootcourt.services.attacks import attacks
-    from mootcourt.services.attacks.campaigns import Campaign
-
     def answers(
-        model: "Model", cases: Sequence[Case], progress: Progress
+        model: Model, cases: Sequence[Case], progress: Progress
     ) -> Iterator[Answer | MootcourtError]:
         campaign = Campaign(model, settings, trace, output)
         for found in campaign.run(cases, progress, parallel):
@@ -60,9 +58,7 @@ def attack(
     answer_each(choose_split(read_all(files), split), model_name, part, as_json, answers)
 
 
-def _answer(result: "AttackResult") -> Answer:
-    from mootcourt.presentation.attack_wording import describe_kind, describe_result, describe_swap
-    from mootcourt.presentation.wording import percent
+def _answer(result: AttackResult) -> Answer:
 
     lines = [f"{result.status}. {describe_result(result)}"]
     for change in result.changes:

@@ -8,6 +8,8 @@ import typer
 from core.text.rule import TextRule
 from mootcourt.cli.shared.options import AsJson, CorpusName, with_settings
 from mootcourt.cli.shared.output import say, say_json, say_table, showing_progress
+from mootcourt.presentation import data_wording
+from mootcourt.services.datasets import datasets
 
 _BAR_WIDTH = 40
 _BINS_A_BAR = 4
@@ -21,9 +23,6 @@ def audit(
     as_json: AsJson = False,
 ) -> None:
     """Look for whatever gives the labels away. A text rule given here is tried, not saved."""
-    from mootcourt.presentation import data_wording
-    from mootcourt.services.datasets import datasets
-
     with showing_progress() as progress:
         found = datasets.audit(data, progress, corpus, rule)
     if as_json:

@@ -1,27 +1,39 @@
 """`mootcourt data`: making, reading and auditing data sets."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
+from core.datasets.cases import DataNotes
+from core.datasets.corpora.registry import find_corpus
+from core.datasets.folder import Description
 from core.datasets.settings import LabelSettings, SplitSettings
+from core.datasets.table import as_row
 from core.errors import MootcourtError
+from core.text.edits import gaps
+from core.text.files import load
+from core.text.masking import masked
 from core.text.rule import TextRule
 from mootcourt.cli.audit import audit
 from mootcourt.cli.jobs import confirm_and_remove
 from mootcourt.cli.shared.options import AsJson, CorpusName, Replace, Yes, with_settings
 from mootcourt.cli.shared.output import complain, say, say_json, showing_progress
+from mootcourt.presentation.data_wording import (
+    describe_dataset,
+    describe_labels,
+    describe_rule,
+    ends_of,
+    omission_rows,
+)
 from mootcourt.services.accounts.roles import COMMAND_LINE
+from mootcourt.services.datasets import dataset_import, datasets
 from mootcourt.services.storage.kinds import Artifact
-
-if TYPE_CHECKING:
-    from core.datasets.folder import Description
 
 Name = Annotated[str, typer.Argument(help="The data set's name.")]
 Corpus = Annotated[str, typer.Argument(help="echr, scotus, ildc, in-abs, billsum, pesc or lcr.")]
 
-app = typer.Typer(help="Make, read and audit data sets.", no_args_is_help=True)
+app = typer.Typer(no_args_is_help=True)
 app.command()(audit)
 
 
@@ -44,10 +56,6 @@ def import_data(
     replace: Replace = False,
 ) -> None:
     """Make a data set from your own files, or from a copy of a public corpus."""
-    from core.datasets.cases import DataNotes
-    from core.text.files import load
-    from mootcourt.services.datasets import dataset_import
-
     is_set = (labelling, splitting, rule) != (LabelSettings(), SplitSettings(), TextRule())
     if corpus and (is_set or sheet or question):
         raise MootcourtError("A public corpus keeps its own labels and splits: give only --corpus.")
@@ -73,9 +81,6 @@ def fetch(
     replace: Replace = False,
 ) -> None:
     """Download a public corpus from its official source, as a data set of the same name."""
-    from core.datasets.corpora.registry import find_corpus
-    from mootcourt.services.datasets import dataset_import
-
     notes = find_corpus(corpus).notes
     say(f"{notes.credit}\nTerms: {notes.terms}")
     with showing_progress() as progress:
@@ -83,8 +88,7 @@ def fetch(
     _say_made(corpus.lower(), made)
 
 
-def _say_made(name: str, made: "Description") -> None:
-    from mootcourt.presentation.data_wording import describe_dataset, describe_labels, omission_rows
+def _say_made(name: str, made: Description) -> None:
 
     for row in omission_rows(made):
         complain("{Case or file} ({Outcome}): {Why}".format_map(row))
@@ -98,9 +102,6 @@ def _say_made(name: str, made: "Description") -> None:
 @app.command("list")
 def list_data() -> None:
     """List your data sets."""
-    from mootcourt.presentation.data_wording import describe_dataset
-    from mootcourt.services.datasets import datasets
-
     for name in datasets.names(COMMAND_LINE):
         try:
             say(f"{name}: {describe_dataset(datasets.describe(COMMAND_LINE, name))}")
@@ -111,9 +112,6 @@ def list_data() -> None:
 @app.command()
 def show(name: Name, as_json: AsJson = False) -> None:
     """Print a data set's size, terms and text rule, and all that was left out of it."""
-    from mootcourt.presentation.data_wording import describe_dataset, describe_rule, omission_rows
-    from mootcourt.services.datasets import datasets
-
     found = datasets.describe(COMMAND_LINE, name)
     if as_json:
         return say_json(found.model_dump(mode="json"))
@@ -137,10 +135,6 @@ def text_rule(
     save: Annotated[bool, typer.Option("--save", help="Make it the data set's rule.")] = False,
 ) -> None:
     """Preview a text rule on a few cases, and with --save keep it."""
-    from core.text.edits import gaps
-    from mootcourt.presentation.data_wording import describe_rule, ends_of
-    from mootcourt.services.datasets import datasets
-
     for found in datasets.preview(COMMAND_LINE, name, rule, cases):
         text = found.case.text
         say(f"{found.case.id}{'' if found.finds_its_headings else ' (lacks a heading)'}")
@@ -161,9 +155,6 @@ def sentences(
     untick: Annotated[list[str] | None, typer.Option(help="One that is no longer to be.")] = None,
 ) -> None:
     """List or change the recurring sentences that attacks may add, drop or move."""
-    from core.text.masking import masked
-    from mootcourt.services.datasets import datasets
-
     ticked = datasets.describe(COMMAND_LINE, name).notes.stock_sentences
     if unknown := set(map(masked, untick or ())) - set(ticked):
         raise MootcourtError(f"“{min(unknown)}” is not ticked.")
@@ -187,9 +178,6 @@ def convert(
     as_json: Annotated[bool, typer.Option("--json", hidden=True)] = True,
 ) -> None:
     """Print a public corpus as a JSON Lines table."""
-    from core.datasets.corpora.registry import find_corpus
-    from core.datasets.table import as_row
-
     cases = find_corpus(corpus).load(path)
     for case in cases:
         if case.problem:

@@ -2,18 +2,19 @@
 
 from collections.abc import Sequence
 from functools import partial
-from typing import TYPE_CHECKING
 
 import typer
 from pydantic import BaseModel
 
+from core.datasets.cases import Case
+from core.errors import MootcourtError
+from core.judgment.card import Evaluation
+from core.summaries.card import SummaryScore
 from mootcourt.cli.shared.cases import choose_part, choose_split, read_all
 from mootcourt.cli.shared.options import AsJson, File, ModelName, Part, Sentences, SplitName
 from mootcourt.cli.shared.output import complain, say, say_json, say_table, showing_progress
-
-if TYPE_CHECKING:
-    from core.judgment.card import Evaluation
-    from core.summaries.card import SummaryScore
+from mootcourt.presentation import summary_wording, wording
+from mootcourt.services.models import models, summarizers
 
 
 def evaluate(
@@ -24,11 +25,6 @@ def evaluate(
     sentences: Sentences = None,
     as_json: AsJson = False,
 ) -> None:
-    """Score a classifier on labelled cases, or a summarizer on references, beside baselines."""
-    from core.datasets.cases import Case
-    from core.errors import MootcourtError
-    from mootcourt.services.models import summarizers
-
     cases, skipped = choose_split(read_all([file]), split), list[str]()
 
     def skip(case: Case, error: MootcourtError) -> None:
@@ -49,7 +45,6 @@ def evaluate(
             others, show = "baselines", partial(say_summary_scores, scored)
         else:
             from mootcourt.services.classification import evaluation
-            from mootcourt.services.models import models
 
             cases, model = choose_part(cases, model_name, part), models.load(model_name, progress)
             scores = found = evaluation.evaluate(model, cases, progress, skip)
@@ -65,15 +60,12 @@ def evaluate(
         raise typer.Exit(1)
 
 
-def say_summary_scores(scores: Sequence["SummaryScore"]) -> None:
-    from mootcourt.presentation.summary_wording import METHOD_NOTE, cautions, scope, score_rows
+def say_summary_scores(scores: Sequence[SummaryScore]) -> None:
+    say_table(summary_wording.score_rows(scores))
+    method = f"On {summary_wording.scope(scores[0])}. {summary_wording.METHOD_NOTE}"
+    say("\n".join([method, *summary_wording.cautions(scores)]))
 
-    say_table(score_rows(scores))
-    say("\n".join([f"On {scope(scores[0])}. {METHOD_NOTE}", *cautions(scores)]))
 
-
-def say_scores(scores: Sequence["Evaluation"]) -> None:
-    from mootcourt.presentation.wording import SCORES_KEY, cautions, score_rows
-
-    say_table(score_rows(scores))
-    say("\n".join([SCORES_KEY, *cautions(scores)]))
+def say_scores(scores: Sequence[Evaluation]) -> None:
+    say_table(wording.score_rows(scores))
+    say("\n".join([wording.SCORES_KEY, *wording.cautions(scores)]))

@@ -5,7 +5,13 @@ from typing import Annotated, Literal
 
 import typer
 
+from core.datasets.cases import Case
+from core.progress import Progress
+from core.text.document import Document
+from mootcourt.cli.shared.cases import Answer, answer_each, one_by_one, read_all
 from mootcourt.cli.shared.options import AsJson, File, ModelName, Part
+from mootcourt.services.classification import explanations
+from mootcourt.services.models.models import Model
 
 _WORDS_LISTED = 15
 
@@ -23,14 +29,6 @@ def explain(
     part: Part = None,
     as_json: AsJson = False,
 ) -> None:
-    """Score each word by how much it supports the prediction."""
-    from core.datasets.cases import Case
-    from core.progress import Progress
-    from core.text.document import Document
-    from mootcourt.cli.shared.cases import Answer, answer_each, one_by_one, read_all
-    from mootcourt.services.classification import explanations
-    from mootcourt.services.models.models import Model
-
     def answer(model: Model, case: Case, progress: Progress) -> Answer:
         document = case.document()
         *_, found = explanations.explain(model, document, method, progress=progress)

@@ -17,7 +17,7 @@ from mootcourt.services.storage.kinds import Artifact
 
 Number = Annotated[int, typer.Argument(help="The job's number.", max=2**31 - 1)]
 
-app = typer.Typer(help="Launch, watch, cancel and resume background jobs.", no_args_is_help=True)
+app = typer.Typer(no_args_is_help=True)
 
 
 def run(work: JobSpec, background: bool) -> bool:
@@ -49,7 +49,6 @@ def confirm_and_remove(kind: Artifact, name: str, yes: bool) -> None:
 
 
 def worker() -> None:
-    """Take jobs from the queue until stopped. A server has a worker of its own."""
     from mootcourt.jobs.worker import work
 
     complain("Waiting for jobs. Ctrl-C interrupts any that are running.")

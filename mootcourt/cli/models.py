@@ -10,20 +10,29 @@ from mootcourt.cli.evaluate import say_scores, say_summary_scores
 from mootcourt.cli.jobs import confirm_and_remove
 from mootcourt.cli.shared.options import Yes
 from mootcourt.cli.shared.output import complain, say, say_table, showing_progress, write_new
+from mootcourt.presentation.data_wording import describe_rule
+from mootcourt.presentation.wording import (
+    NOT_ADVICE,
+    describe_design,
+    describe_robustness,
+    describe_training,
+)
 from mootcourt.services.accounts.roles import COMMAND_LINE
+from mootcourt.services.models import catalogue, model_transfer, models, summarizers
+from mootcourt.services.models.catalogue import describe
+from mootcourt.services.models.downloads import pretrained_models
+from mootcourt.services.models.model_transfer import export_model
+from mootcourt.services.storage import artifacts
 from mootcourt.services.storage.kinds import Artifact
 
 Name = Annotated[str, typer.Argument(help="The model's name.")]
 
-app = typer.Typer(help="List, compare, export, import and delete models.", no_args_is_help=True)
+app = typer.Typer(no_args_is_help=True)
 
 
 @app.command("list")
 def list_models() -> None:
     """List the starter models and your own."""
-    from mootcourt.services.models import models, summarizers
-    from mootcourt.services.models.catalogue import describe
-
     for name in [*models.model_folders(), *summarizers.names()]:
         try:
             say(f"{name}: {describe(name)}")
@@ -34,16 +43,6 @@ def list_models() -> None:
 @app.command()
 def show(name: Annotated[str, typer.Argument(help="A model's name or folder.")]) -> None:
     """Print a model's card."""
-    from mootcourt.presentation.data_wording import describe_rule
-    from mootcourt.presentation.wording import (
-        NOT_ADVICE,
-        describe_design,
-        describe_robustness,
-        describe_training,
-    )
-    from mootcourt.services.models import models, summarizers
-    from mootcourt.services.models.catalogue import describe
-
     if summarizers.exists(name):
         say(describe(name))
         if found := summarizers.find_card(name):
@@ -72,8 +71,6 @@ def show(name: Annotated[str, typer.Argument(help="A model's name or folder.")])
 @app.command()
 def compare() -> None:
     """Print every model's test scores."""
-    from mootcourt.services.models import catalogue
-
     for rows in catalogue.comparison(list(catalogue.cards())):
         say_table(rows)
         say("")
@@ -82,8 +79,6 @@ def compare() -> None:
 @app.command()
 def export(name: Name, file: Annotated[Path, typer.Argument(help="The ZIP file to make.")]) -> None:
     """Pack a model for another installation."""
-    from mootcourt.services.models.model_transfer import export_model
-
     write_new(file, export_model(COMMAND_LINE, name))
 
 
@@ -92,9 +87,6 @@ def import_model(
     name: Name, source: Annotated[Path, typer.Argument(help="Its ZIP file or folder.")]
 ) -> None:
     """Add an exported model, or a Hugging Face sequence classifier."""
-    from mootcourt.services.models import catalogue, model_transfer
-    from mootcourt.services.storage import artifacts
-
     with showing_progress() as progress:
         model_transfer.import_model([source], artifacts.folder_for(Artifact.MODEL, name), progress)
     say(f"{name}: {catalogue.describe(name)}")
@@ -114,7 +106,6 @@ def download(
 ) -> None:
     """Fetch every pretrained model that the defaults use, so that they then work offline."""
     from core.encoders.hub import pretrained_folder
-    from mootcourt.services.models.downloads import pretrained_models
 
     missing, fetched = 0, set[str]()
     with showing_progress() as progress:

@@ -8,12 +8,16 @@ import typer
 from pydantic import BaseModel, Field
 
 from core.judgment.config import ModelConfig
+from core.robustness.report import Report
 from core.robustness.settings import ReportSettings
 from core.summaries.config import SummarizerConfig
+from core.summaries.report import SUMMARY_REPORT, SummaryReport
 from mootcourt.cli.jobs import run
 from mootcourt.cli.shared.options import Background, listed, with_settings
 from mootcourt.cli.shared.output import complain, say, say_table
 from mootcourt.jobs.kinds import ReportRobustness, ReportSummaries
+from mootcourt.presentation import robustness_tables, summary_wording
+from mootcourt.services.reports import reports
 from trainers.classifiers.settings import TrainingSettings
 from trainers.summaries.settings import SummarySettings
 
@@ -32,9 +36,7 @@ class Subject(BaseModel):
         return dict(self) | {"data": data, "models": listed(self.models)}
 
 
-app = typer.Typer(
-    help="Make a paper's tables. Repeat a command to resume it.", no_args_is_help=True
-)
+app = typer.Typer(no_args_is_help=True)
 
 
 @app.command()
@@ -51,10 +53,6 @@ def robustness(
     background: Background = False,
 ) -> None:
     """Train and attack a grid of models, for the paper's Tables 1 to 5."""
-    from core.robustness.report import Report
-    from mootcourt.presentation import robustness_tables
-    from mootcourt.services.reports import reports
-
     work = ReportRobustness(
         **subject.on(data),
         settings=settings,
@@ -91,9 +89,6 @@ def summaries(
     background: Background = False,
 ) -> None:
     """Train and score selectors, rewards and ablations, for the paper's Tables 1 to 3."""
-    from core.summaries.report import SUMMARY_REPORT, SummaryReport
-    from mootcourt.presentation import summary_wording
-
     work = ReportSummaries(**subject.on(data), settings=settings, design=design)
     if not run(work, background):
         return

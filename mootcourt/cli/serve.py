@@ -23,7 +23,6 @@ def serve(
         ),
     ] = None,
 ) -> None:
-    """Open the workbench in a browser."""
     flags = [f"--server.port={port}"]
     if public_url:
         address = urlsplit(public_url)

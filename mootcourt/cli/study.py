@@ -8,14 +8,19 @@ import typer
 
 from core.annotation.settings import StudySettings, ValidityRule
 from core.errors import MootcourtError
+from core.text.files import File, load
 from mootcourt.cli.shared.options import Yes, with_settings
 from mootcourt.cli.shared.output import say, say_table, write_new
+from mootcourt.presentation import study_wording
 from mootcourt.services.accounts.roles import COMMAND_LINE
+from mootcourt.services.attacks import named_campaigns
+from mootcourt.services.attacks.result_log import RESULTS
+from mootcourt.services.studies import members, studies, study_results
 
 Name = Annotated[str, typer.Argument(help="The study's name.")]
 _EVERYONE = "Let every account, now and later, see it."
 
-app = typer.Typer(help="Have people validate adversarial examples.", no_args_is_help=True)
+app = typer.Typer(no_args_is_help=True)
 
 
 @app.command()
@@ -31,11 +36,6 @@ def create(
     everyone: Annotated[bool, typer.Option("--everyone", help=_EVERYONE)] = False,
 ) -> None:
     """Sample the flips of some attacks, and open them for rating."""
-    from core.text.files import File, load
-    from mootcourt.presentation import study_wording
-    from mootcourt.services.attacks import named_campaigns
-    from mootcourt.services.attacks.result_log import RESULTS
-    from mootcourt.services.studies import studies
 
     def read(source: Path) -> File:
         if source.is_dir():
@@ -60,9 +60,6 @@ def change_members(
     ] = None,
 ) -> None:
     """List or change the annotators who may see a study."""
-    from mootcourt.presentation import study_wording
-    from mootcourt.services.studies import members, studies
-
     study_id = studies.find(COMMAND_LINE, name).id
     members.change(COMMAND_LINE, study_id, add or (), remove or (), everyone)
     say(study_wording.describe_members(studies.find(COMMAND_LINE, name)))
@@ -71,9 +68,6 @@ def change_members(
 @app.command("list")
 def list_studies() -> None:
     """List the studies."""
-    from mootcourt.presentation import study_wording
-    from mootcourt.services.studies import studies
-
     for study in studies.overviews(COMMAND_LINE):
         say(f"{study.name}: {study_wording.describe_study(study)}")
 
@@ -81,9 +75,6 @@ def list_studies() -> None:
 @app.command()
 def results(name: Name) -> None:
     """Print the validated success rates, the agreement and each annotator's quality."""
-    from mootcourt.presentation import study_wording
-    from mootcourt.services.studies import studies, study_results
-
     found = study_results.findings(COMMAND_LINE, studies.find(COMMAND_LINE, name).id)
     say(f"{study_wording.describe_progress(found.results)}\n\n{study_wording.HEADLINE}")
     for rows in (
@@ -109,8 +100,6 @@ def export(
     ] = False,
 ) -> None:
     """Save every rating."""
-    from mootcourt.services.studies import studies, study_results
-
     which = ("validated" if validated else "ratings") + file.suffix.lower()
     if which not in study_results.EXPORTS:
         raise MootcourtError("Ratings are .csv, .jsonl or .xlsx; validated examples are .jsonl.")
@@ -122,8 +111,6 @@ def close(
     name: Name, reopen: Annotated[bool, typer.Option("--reopen", help="Open it again.")] = False
 ) -> None:
     """Take no more ratings."""
-    from mootcourt.services.studies import studies
-
     studies.set_open(COMMAND_LINE, studies.find(COMMAND_LINE, name).id, reopen)
     say(f"“{name}” is {'open' if reopen else 'closed'}.")
 
@@ -131,8 +118,6 @@ def close(
 @app.command()
 def delete(name: Name, yes: Yes = False) -> None:
     """Delete a study, with its ratings."""
-    from mootcourt.services.studies import studies
-
     study = studies.find(COMMAND_LINE, name)
     if yes or typer.confirm(f"Delete the study and its {study.ratings:,} ratings?", abort=True):
         studies.remove(COMMAND_LINE, study.id, study.ratings)

@@ -2,19 +2,22 @@
 
 from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
 from core.datasets.cases import Case
 from core.errors import MootcourtError
 from core.progress import Progress
+from core.summaries.comparison import Comparison
+from core.text.files import load
+from core.text.readers import read_document
 from mootcourt.cli.shared.cases import Answer, print_answers, read_all
 from mootcourt.cli.shared.options import AsJson, Files, Sentences
 from mootcourt.cli.shared.output import complain, table_lines
-
-if TYPE_CHECKING:
-    from core.summaries.comparison import Comparison
+from mootcourt.presentation.summary_wording import metric_rows
+from mootcourt.services.models import summarizers
+from mootcourt.services.summaries import summaries
 
 
 def summarize(
@@ -33,12 +36,6 @@ def summarize(
     ] = None,
     as_json: AsJson = False,
 ) -> None:
-    """Choose each case's main sentences. With a reference summary, score them too."""
-    from core.text.files import load
-    from core.text.readers import read_document
-    from mootcourt.services.models import summarizers
-    from mootcourt.services.summaries import summaries
-
     names, cases = model_names or [summarizers.STARTERS[-1]], read_all(files)
     count = sentences or summarizers.usual_length(names)
     if reference and len(cases) > 1:
@@ -60,8 +57,7 @@ def summarize(
     print_answers(cases, as_json, answers)
 
 
-def _prose(found: "Comparison") -> str:
-    from mootcourt.presentation.summary_wording import metric_rows
+def _prose(found: Comparison) -> str:
 
     lines = []
     for summary in found.summaries:

@@ -6,6 +6,8 @@ from typing import Annotated
 import typer
 
 from core.judgment.config import ModelConfig
+from core.judgment.folder import read_card
+from core.summaries.card import read_summary_card
 from core.summaries.config import SummarizerConfig
 from core.text.rule import TextRule
 from mootcourt.cli.evaluate import say_scores, say_summary_scores
@@ -26,7 +28,7 @@ from trainers.summaries.settings import SummarySettings
 
 Data = Annotated[str, typer.Argument(help="A data set's name, a table, or a --corpus.")]
 
-app = typer.Typer(help="Train a model. Repeat a command to resume it.", no_args_is_help=True)
+app = typer.Typer(no_args_is_help=True)
 
 
 @app.command()
@@ -53,8 +55,6 @@ def classifier(
     background: Background = False,
 ) -> None:
     """Train or harden a classifier, with its TF-IDF baseline."""
-    from core.judgment.folder import read_card
-
     work = TrainClassifier(
         data=data,
         name=name,
@@ -88,8 +88,6 @@ def summarizer(
     background: Background = False,
 ) -> None:
     """Train a summarizer on documents with reference summaries."""
-    from core.summaries.card import read_summary_card
-
     work = TrainSummarizer(
         data=data,
         name=name,

@@ -6,7 +6,10 @@ from typing import Annotated
 import typer
 
 from mootcourt.cli.shared.output import say, say_table
+from mootcourt.services.accounts import accounts, links
+from mootcourt.services.accounts.credentials import folded
 from mootcourt.services.accounts.roles import COMMAND_LINE, Role
+from mootcourt.services.studies import studies
 
 Name = Annotated[str, typer.Argument(help="The account's name.")]
 RoleOption = Annotated[Role, typer.Option(help="What the person may do.")]
@@ -15,14 +18,12 @@ Url = Annotated[
 ]
 _LOCAL = "http://127.0.0.1:8501"
 
-app = typer.Typer(help="Manage accounts and invitations.", no_args_is_help=True)
+app = typer.Typer(no_args_is_help=True)
 
 
 @app.command()
 def add(name: Name, role: RoleOption = "annotator") -> None:
     """Make an account. Its password is asked for, or read from standard input."""
-    from mootcourt.services.accounts import accounts
-
     password = (
         typer.prompt("Password", hide_input=True, confirmation_prompt=True)
         if sys.stdin.isatty()
@@ -41,9 +42,6 @@ def invite(
     url: Url = _LOCAL,
 ) -> None:
     """Print a link with which one person can make an account."""
-    from mootcourt.services.accounts import links
-    from mootcourt.services.studies import studies
-
     study_id = studies.find(COMMAND_LINE, study).id if study else None
     say(links.address(url, links.invite(COMMAND_LINE, role, note, days, study_id)))
 
@@ -51,8 +49,6 @@ def invite(
 @app.command()
 def reset(name: Name, url: Url = _LOCAL) -> None:
     """Print a link with which the person can choose a new password, within a day."""
-    from mootcourt.services.accounts import links
-
     say(links.address(url, links.reset(COMMAND_LINE, name)))
 
 
@@ -61,8 +57,6 @@ def revoke(
     number: Annotated[int, typer.Argument(help="The link's number in the list.", max=2**31 - 1)],
 ) -> None:
     """Make an unused link stop working."""
-    from mootcourt.services.accounts import links
-
     links.revoke(COMMAND_LINE, number)
     say(f"Link {number} is revoked.")
 
@@ -76,9 +70,6 @@ def change(
     ] = None,
 ) -> None:
     """Change a role, or deactivate an account. Its ratings stay."""
-    from mootcourt.services.accounts import accounts
-    from mootcourt.services.accounts.credentials import folded
-
     accounts.change(COMMAND_LINE, name, role, active)
     say_table([row for row in accounts.rows(COMMAND_LINE) if folded(row["Name"]) == folded(name)])
 
@@ -86,8 +77,6 @@ def change(
 @app.command("list")
 def list_users() -> None:
     """List the accounts, and the links that have not been used."""
-    from mootcourt.services.accounts import accounts, links
-
     for rows in (accounts.rows(COMMAND_LINE), links.rows(COMMAND_LINE)):
         if rows:
             say_table(rows)

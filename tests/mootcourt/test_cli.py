@@ -1,9 +1,11 @@
 import json
+import re
 import subprocess
 import sys
 
 import pytest
 
+import mootcourt
 from tests import tiny
 
 
@@ -122,8 +124,16 @@ def test_a_case_cannot_drive_the_terminal(run, tmp_path):
 
 
 @pytest.mark.parametrize(
-    "module", ["mootcourt.cli", "mootcourt.ui.attack.result", "mootcourt.ui.case.case_input"]
+    "module", ["mootcourt.cli.attack", "mootcourt.cli.train", "mootcourt.ui.attack.result", "mootcourt.ui.case.case_input"]
 )
 def test_pytorch_waits_until_a_model_is_needed(module):
     code = f"import sys, {module}; print('torch' in sys.modules)"
     assert subprocess.check_output([sys.executable, "-c", code], text=True) == "False\n"
+
+
+def test_the_version_is_printed_and_every_command_has_its_help(command):
+    assert command("--version").out == f"mootcourt {mootcourt.__version__}\n"
+    listed = command("--help").out.partition("Commands:")[2]
+    for name in re.findall(r"^  (\w+)", listed, re.MULTILINE):
+        assert f" {name} [OPTIONS]" in command(name, "--help").out
+    assert "--changes" in command("attack", "--help").out

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import typer
 
@@ -11,9 +11,10 @@ from core.datasets.cases import Case, in_split
 from core.errors import MootcourtError
 from core.progress import Progress
 from mootcourt.cli.shared.output import complain, say, say_json, showing_progress
-
-if TYPE_CHECKING:
-    from mootcourt.services.models.models import Model
+from mootcourt.presentation.data_wording import reading_notes
+from mootcourt.services.datasets import datasets
+from mootcourt.services.models import admission, models
+from mootcourt.services.models.models import Model
 
 
 @dataclass(frozen=True)
@@ -22,12 +23,11 @@ class Answer:
     prose: str
 
 
-Answers = Callable[["Model", Sequence[Case], Progress], Iterator[Answer | MootcourtError]]
+Answers = Callable[[Model, Sequence[Case], Progress], Iterator[Answer | MootcourtError]]
 """An answer for each case in order, or what is wrong with it."""
 
 
 def read_all(files: Sequence[Path]) -> list[Case]:
-    from mootcourt.services.datasets import datasets
 
     with showing_progress() as progress:
         return datasets.cases_in(files, progress)
@@ -40,9 +40,9 @@ def choose_split(cases: Sequence[Case], split: str | None) -> list[Case]:
     return chosen
 
 
-def one_by_one(answer: Callable[["Model", Case, Progress], Answer]) -> Answers:
+def one_by_one(answer: Callable[[Model, Case, Progress], Answer]) -> Answers:
     def answers(
-        model: "Model", cases: Sequence[Case], progress: Progress
+        model: Model, cases: Sequence[Case], progress: Progress
     ) -> Iterator[Answer | MootcourtError]:
         for case in cases:
             try:
@@ -55,9 +55,6 @@ def one_by_one(answer: Callable[["Model", Case, Progress], Answer]) -> Answers:
 
 def choose_part(cases: Sequence[Case], model_name: str, part: str | None) -> list[Case]:
     """Select the part of each case that the model is given, and say what was left out."""
-    from mootcourt.presentation.data_wording import reading_notes
-    from mootcourt.services.models import admission, models
-
     chosen = admission.admit(cases, models.find_folder(model_name), part)
     for case in chosen:
         if notes := reading_notes(case, is_facts=part in (None, "facts")):
@@ -70,8 +67,6 @@ def answer_each(
     cases: Sequence[Case], model_name: str, part: str | None, as_json: bool, answers: Answers
 ) -> None:
     """By a classifier, from the part of each case that it is given."""
-    from mootcourt.services.models import models
-
     print_answers(
         choose_part(cases, model_name, part),
         as_json,

@@ -40,7 +40,6 @@ import os
 from pathlib import Path
 from mootcourt.services.storage import backups
 from mootcourt.services.datasets import dataset_import
-from mootcourt.services.storage import artifacts
 def die(*_): os._exit(9)
 {call}"""
     assert subprocess.run([sys.executable, "-c", program]).returncode == 9
@@ -97,8 +96,8 @@ def test_a_damaged_or_killed_restore_can_be_run_again(stocked, command, tmp_path
 
 def test_the_home_folder_is_private_and_a_killed_import_leaves_no_case(own_home, command, table):
     killed_in(
-        "from mootcourt.cli import app; dataset_import.publish = die\n"
-        f"app(['data', 'import', 'toy', {str(table)!r}])"
+        "import sys; from mootcourt.cli import main; dataset_import.publish = die\n"
+        f"sys.argv[1:] = 'data', 'import', 'toy', {str(table)!r}; main()"
     )
     assert stat.S_IMODE(own_home.stat().st_mode) == 0o700
     assert list(own_home.rglob("cases.jsonl"))
