@@ -10,8 +10,8 @@ from pathlib import Path
 import numpy as np
 from sqlalchemy import insert, select, update
 
-from benchmarks import annotators
-from benchmarks.browser import running_browser, running_server, signed_in_page
+from benchmarks.support import annotators
+from benchmarks.support.browser import running_browser, running_server, signed_in_page
 from db.tables import Assignment, Item, RatingRevision
 from mootcourt.presentation import study_wording
 from mootcourt.services.accounts.roles import COMMAND_LINE

@@ -12,8 +12,8 @@ from itertools import chain, islice, zip_longest
 from pathlib import Path
 from typing import NamedTuple
 
-from benchmarks.cases import correctly_classified
 from benchmarks.flips import attack_each, cases_of
+from benchmarks.support.cases import correctly_classified
 from core.attacks.change import Change
 from core.attacks.perturbed import PerturbedText
 from core.attacks.recipes import Recipe, recipe_for

@@ -15,8 +15,8 @@ from dataclasses import replace
 from itertools import cycle, islice
 from pathlib import Path
 
-from benchmarks.cases import corpus_parser, shuffled
-from benchmarks.measuring import watching_memory
+from benchmarks.support.cases import corpus_parser, shuffled
+from benchmarks.support.measuring import watching_memory
 from core.datasets.cases import Case
 from core.datasets.corpora.echr import load_echr
 from core.datasets.table import as_row

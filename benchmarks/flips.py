@@ -8,8 +8,8 @@ from pathlib import Path
 from statistics import median
 from typing import get_args
 
-from benchmarks.cases import corpus_parser, correctly_classified, shuffled
-from benchmarks.peer import cold
+from benchmarks.support.cases import corpus_parser, correctly_classified, shuffled
+from benchmarks.support.peer import cold
 from core.attacks.levels import GuardedLevel
 from core.attacks.result import AttackResult
 from core.attacks.settings import AttackSettings

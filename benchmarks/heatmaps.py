@@ -6,7 +6,7 @@ from itertools import islice
 import numpy as np
 from scipy.stats import spearmanr
 
-from benchmarks.cases import corpus_parser, echr_cases
+from benchmarks.support.cases import corpus_parser, echr_cases
 from core.explain.deletion import equation_1, estimate_seconds
 from core.explain.gradient import explain_by_gradient
 from mootcourt.services.models import models

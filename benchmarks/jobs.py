@@ -10,10 +10,10 @@ from statistics import median
 
 from playwright.sync_api import Page
 
-from benchmarks.browser import open_page, running_browser, running_server
-from benchmarks.cases import corpus_parser, echr_cases
-from benchmarks.interfaces import PREDICTION, prepare, until_answered
-from benchmarks.measuring import seconds
+from benchmarks.support.browser import open_page, running_browser, running_server
+from benchmarks.support.cases import corpus_parser, echr_cases
+from benchmarks.support.interfaces import PREDICTION, prepare, until_answered
+from benchmarks.support.measuring import seconds
 from core.datasets.cases import Case
 from core.judgment.config import ModelConfig
 from mootcourt.jobs import control

@@ -1,7 +1,7 @@
 """How the time to rank a case's words by deletion grows with its length, here and in TextAttack."""
 
-from benchmarks.cases import corpus_parser, echr_cases
-from benchmarks.peer import greedy_recipe, import_textattack, our_attack, peer_attack
+from benchmarks.support.cases import corpus_parser, echr_cases
+from benchmarks.support.peer import greedy_recipe, import_textattack, our_attack, peer_attack
 from core.attacks.recipes import Synonyms
 from core.attacks.settings import AttackSettings
 from core.text.document import Document

@@ -7,8 +7,8 @@ from pathlib import Path
 import numpy as np
 from rouge_score.rouge_scorer import RougeScorer
 
-from benchmarks.cases import shuffled
-from benchmarks.measuring import seconds
+from benchmarks.support.cases import shuffled
+from benchmarks.support.measuring import seconds
 from core.datasets.corpora.summarization import load_in_abs
 from core.summaries.extract_rouge import ExtractRouge
 from core.summaries.rouge import MEASURES

@@ -11,9 +11,9 @@ from functools import partial
 from itertools import count, cycle
 from pathlib import Path
 
-from benchmarks.browser import running_browser, running_server
-from benchmarks.cases import corpus_parser
-from benchmarks.interfaces import (
+from benchmarks.support.browser import running_browser, running_server
+from benchmarks.support.cases import corpus_parser
+from benchmarks.support.interfaces import (
     ON_A_CASE,
     ON_A_TABLE,
     Feature,
@@ -21,7 +21,7 @@ from benchmarks.interfaces import (
     from_python,
     on_the_page,
 )
-from benchmarks.measuring import Meter
+from benchmarks.support.measuring import Meter
 from core.datasets.corpora.echr import load_echr
 from mootcourt.services.models import models
 from mootcourt.services.models.models import DEFAULT_MODEL

@@ -12,7 +12,7 @@ from huggingface_hub import hf_hub_download
 from safetensors.torch import load_file
 from transformers import AutoModel, AutoTokenizer
 
-from benchmarks.cases import corpus_parser, echr_cases
+from benchmarks.support.cases import corpus_parser, echr_cases
 from core.attacks.perturbed import PerturbedText
 from core.attacks.recipes import RECIPES, Recipe
 from core.attacks.resources.minilm_encoder import MiniLMEncoder

@@ -12,9 +12,9 @@ from accelerate import Accelerator
 from torch.nn.functional import cross_entropy
 from transformers import AutoModel, AutoModelForSequenceClassification, AutoTokenizer
 
-from benchmarks.cases import corpus_parser, echr_cases
-from benchmarks.measuring import seconds
-from benchmarks.peer import greedy_attack, import_textattack
+from benchmarks.support.cases import corpus_parser, echr_cases
+from benchmarks.support.measuring import seconds
+from benchmarks.support.peer import greedy_attack, import_textattack
 from core.attacks.recipes import Synonyms
 from core.datasets.cases import Case
 from core.encoders.hub import pretrained_folder

@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from itertools import islice
 from pathlib import Path
 
-from benchmarks.cases import correctly_classified, shuffled
-from benchmarks.peer import greedy_recipe, import_textattack, our_attack, peer_attack
+from benchmarks.support.cases import correctly_classified, shuffled
+from benchmarks.support.peer import greedy_recipe, import_textattack, our_attack, peer_attack
 from core.attacks.recipes import Recipe, Synonyms, recipe_for
 from core.attacks.result import AttackResult
 from core.attacks.settings import AttackSettings

@@ -10,11 +10,11 @@ from pathlib import Path
 import numpy as np
 from playwright.sync_api import Browser, Page
 
-from benchmarks.browser import Server, open_page, running_browser, running_server
-from benchmarks.cases import corpus_parser
-from benchmarks.interfaces import HEATMAP, PREDICTION, UNGUARDED, prepare, until_answered
-from benchmarks.measuring import seconds, watching_memory
 from benchmarks.speed import Texts
+from benchmarks.support.browser import Server, open_page, running_browser, running_server
+from benchmarks.support.cases import corpus_parser
+from benchmarks.support.interfaces import HEATMAP, PREDICTION, UNGUARDED, prepare, until_answered
+from benchmarks.support.measuring import seconds, watching_memory
 from core.attacks.result import AttackResult, undo_edits
 from mootcourt.services.models.models import DEFAULT_MODEL
 

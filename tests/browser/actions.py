@@ -1,6 +1,6 @@
 from pathlib import Path
 
-from benchmarks.browser import go_to
+from benchmarks.support.browser import go_to
 
 
 def paste(page, text):

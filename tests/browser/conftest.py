@@ -4,7 +4,12 @@ from contextlib import ExitStack
 import pytest
 from playwright.sync_api import expect
 
-from benchmarks.browser import chromium_path, running_browser, running_server, signed_in_page
+from benchmarks.support.browser import (
+    chromium_path,
+    running_browser,
+    running_server,
+    signed_in_page,
+)
 
 # Generous: the first use downloads the starter model's encoder.
 expect.set_options(timeout=120_000)

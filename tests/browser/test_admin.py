@@ -3,7 +3,7 @@ import shutil
 from playwright.sync_api import expect
 
 import mootcourt
-from benchmarks.browser import choose, go_to
+from benchmarks.support.browser import choose, go_to
 from mootcourt.presentation.wording import percent
 from mootcourt.services.storage.home import home
 from tests import tiny

@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from benchmarks.browser import choose, go_to, settle, signed_in_page
+from benchmarks.support.browser import choose, go_to, settle, signed_in_page
 from core.annotation.examples import pool_of
 from core.annotation.settings import StudySettings
 from mootcourt.services.accounts import accounts, links

@@ -4,7 +4,7 @@ import zipfile
 
 from playwright.sync_api import expect
 
-from benchmarks.browser import choose, go_to
+from benchmarks.support.browser import choose, go_to
 from tests import documents, tiny
 from tests.browser.actions import download, upload
 

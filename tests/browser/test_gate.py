@@ -4,8 +4,8 @@ from urllib.parse import urlencode, urlsplit
 import pytest
 from playwright.sync_api import expect
 
-from benchmarks import annotators
-from benchmarks.browser import running_server
+from benchmarks.support import annotators
+from benchmarks.support.browser import running_server
 from mootcourt.services.accounts import accounts
 from mootcourt.services.accounts.roles import COMMAND_LINE
 

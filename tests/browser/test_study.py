@@ -4,7 +4,7 @@ import re
 
 from playwright.sync_api import expect
 
-from benchmarks.browser import choose, go_to, running_server, settle
+from benchmarks.support.browser import choose, go_to, running_server, settle
 from tests import tiny
 from tests.browser.actions import download, paste, upload
 from tests.stores import SWAPS, attack, results_file

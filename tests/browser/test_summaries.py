@@ -2,7 +2,7 @@ import json
 
 from playwright.sync_api import expect
 
-from benchmarks.browser import choose, go_to
+from benchmarks.support.browser import choose, go_to
 from tests.browser.actions import download
 
 MARKUP = "Fined $500 and $2,000; *Id.* :red[x] <b>y</b> ![z](z.png) in all."

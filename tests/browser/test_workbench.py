@@ -9,7 +9,7 @@ import psutil
 import pytest
 from playwright.sync_api import expect
 
-from benchmarks.browser import choose, go_to, settle
+from benchmarks.support.browser import choose, go_to, settle
 from mootcourt.services.datasets.samples import sample_cases
 from tests import tiny
 from tests.browser.actions import download, paste

@@ -124,7 +124,13 @@ def test_a_case_cannot_drive_the_terminal(run, tmp_path):
 
 
 @pytest.mark.parametrize(
-    "module", ["mootcourt.cli.attack", "mootcourt.cli.train", "mootcourt.ui.attack.result", "mootcourt.ui.case.case_input"]
+    "module",
+    [
+        "mootcourt.cli.attack",
+        "mootcourt.cli.train",
+        "mootcourt.ui.attack.result",
+        "mootcourt.ui.case.case_input",
+    ],
 )
 def test_pytorch_waits_until_a_model_is_needed(module):
     code = f"import sys, {module}; print('torch' in sys.modules)"

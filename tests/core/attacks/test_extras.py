@@ -5,7 +5,7 @@ from importlib.util import find_spec
 import pytest
 from hypothesis import given
 
-from benchmarks.peer import greedy_recipe, import_textattack, our_attack, peer_attack
+from benchmarks.support.peer import greedy_recipe, import_textattack, our_attack, peer_attack
 from core.attacks.recipes import Synonyms
 from core.attacks.settings import AttackSettings
 from core.errors import MootcourtError

@@ -6,7 +6,7 @@ import os
 import psutil
 import pytest
 
-from benchmarks.browser import running_server
+from benchmarks.support.browser import running_server
 from core.attacks.settings import AttackSettings
 from core.judgment.config import ModelConfig
 from core.judgment.folder import weights_digest

@@ -5,7 +5,7 @@ import pytest
 from alembic.autogenerate import compare_metadata
 from alembic.runtime.migration import MigrationContext
 
-from benchmarks import annotators
+from benchmarks.support import annotators
 from core.errors import MootcourtError
 from db import schema
 from db.engine import connect

@@ -51,7 +51,7 @@ def start(study: int, annotators: list[int], processes: int) -> list[subprocess.
             [
                 sys.executable,
                 "-m",
-                "benchmarks.annotators",
+                "benchmarks.support.annotators",
                 *map(str, [study, *annotators[n::processes]]),
             ],
             stdout=subprocess.PIPE,

@@ -15,8 +15,8 @@ from typing import TextIO, cast
 from playwright.sync_api import Page
 
 import mootcourt
-from benchmarks.browser import Server, choose, open_page, settle
-from benchmarks.measuring import Meter
+from benchmarks.support.browser import Server, choose, open_page, settle
+from benchmarks.support.measuring import Meter
 from core.datasets.table import read_cases
 from core.progress import counted
 from core.text.files import load
