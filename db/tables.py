@@ -130,7 +130,7 @@ class Assignment(Numbered):
     shows_altered: Mapped[bool]
     called_altered: Mapped[bool | None]
     revision: Mapped[int] = mapped_column(default=0)
-    """Of the rating that counts."""
+    """The revision of the rating that counts."""
     draft: Mapped[Json | None]
     """The answers that were given before the item was first saved."""
     item: Mapped[Item] = relationship()

@@ -95,7 +95,7 @@ class Attack:
 @dataclass(frozen=True, repr=False)
 class Summaries:
     sentences: dict[str, list[str]]
-    """By summarizer."""
+    """The chosen sentences, under each summarizer's name."""
     scores: dict[str, dict[str, float]]
     """Against the reference, if there is one."""
     _comparison: Comparison = field(compare=False)

@@ -26,7 +26,7 @@ class Checkpoint:
     figures: dict[str, list[float]] = field(default_factory=dict)
     """The loss and whatever else the method logs, at each step."""
     dev_scores: list[float] = field(default_factory=list)
-    """After each epoch."""
+    """There is one for each finished epoch."""
     best_weights: dict[str, Tensor] = field(default_factory=dict)
     best_logits: Tensor = field(default_factory=lambda: torch.empty(0))
 

@@ -71,7 +71,7 @@ class Example:
 class Pool:
     origin: Origin
     flips: list[list[Example]]
-    """By stratum."""
+    """There is one list for each stratum."""
 
     def sample(self, settings: StudySettings) -> list[Example]:
         """Equally from each stratum, as far as its flips go, and in a random order."""

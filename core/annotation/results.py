@@ -104,7 +104,7 @@ class Results:
         }
 
     def disputed(self) -> list[int]:
-        """Ties first."""
+        """The examples on which annotators differ, with ties first."""
         found = [
             item
             for item in self.verdicts

@@ -8,4 +8,4 @@ Level = Literal[GuardedLevel, "unguarded"]
 """An unguarded change comes with no promise."""
 
 LEVELS: tuple[Level, ...] = get_args(Level)
-"""From the strictest."""
+"""They run from the strictest to the loosest."""

@@ -26,7 +26,7 @@ class Evaluation(Measures, frozen=True):
     subset: str
     cases: int
     accuracy_interval: tuple[float, float]
-    """95%, Wilson's."""
+    """It is Wilson's 95% interval."""
     calibration_error: float
     majority: Measures
     """Always answering the commonest label of these same cases."""

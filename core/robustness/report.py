@@ -51,7 +51,7 @@ class Line(BaseModel, frozen=True):
     data: str
     subset: str
     model: str
-    """Its design."""
+    """It names the model's design."""
     names: tuple[str, ...] = ()
     """Of the models behind it, unless the report trained them itself."""
     counterpart: str | None = None

@@ -71,7 +71,7 @@ class Source:
 
     @cached_property
     def lengths(self) -> NDArray[np.intp]:
-        """In words."""
+        """The number of words in each sentence."""
         return np.array([line.count(" ") + 1 for line in self.lines])
 
     def only(self, picks: Iterable[int]) -> "Source":

@@ -1,11 +1,10 @@
 """`mootcourt report`."""
 
 from functools import partial
-from pathlib import Path
 from typing import Annotated, Any
 
 import typer
-from pydantic import BaseModel, Field
+from pydantic import Field
 
 from core.judgment.config import ModelConfig
 from core.robustness.report import Report
@@ -13,7 +12,7 @@ from core.robustness.settings import ReportSettings
 from core.summaries.config import SummarizerConfig
 from core.summaries.report import SUMMARY_REPORT, SummaryReport
 from mootcourt.cli.jobs import run
-from mootcourt.cli.shared.options import Background, listed, with_settings
+from mootcourt.cli.shared.options import Background, Target, listed, with_settings
 from mootcourt.cli.shared.output import complain, say, say_table
 from mootcourt.jobs.kinds import ReportRobustness, ReportSummaries
 from mootcourt.presentation import robustness_tables, summary_wording
@@ -24,16 +23,12 @@ from trainers.summaries.settings import SummarySettings
 Data = Annotated[list[str], typer.Argument(help="Data sets' names, tables, or a --corpus.")]
 
 
-class Subject(BaseModel):
-    """The flags of both reports."""
-
-    name: str | None = Field(None, description="A name under which the home folder keeps it.")
-    output: Path | None = Field(None, description="A folder for it, in place of a name.")
-    corpus: str | None = Field(None, description="Read DATA as this public corpus.")
+class ReportTarget(Target):
     models: str = Field("", description="Measure these models, separated by commas; train none.")
 
-    def on(self, data: list[str]) -> dict[str, Any]:
-        return dict(self) | {"data": data, "models": listed(self.models)}
+    @property
+    def given(self) -> dict[str, Any]:
+        return dict(self) | {"models": listed(self.models)}
 
 
 app = typer.Typer(no_args_is_help=True)
@@ -43,7 +38,7 @@ app = typer.Typer(no_args_is_help=True)
 @partial(with_settings, without={"encoder", "architecture", "method", "seed"})
 def robustness(
     data: Data,
-    subject: Subject,
+    target: ReportTarget,
     settings: ReportSettings,
     design: ModelConfig,
     training: TrainingSettings,
@@ -54,7 +49,8 @@ def robustness(
 ) -> None:
     """Train and attack a grid of models, for the paper's Tables 1 to 5."""
     work = ReportRobustness(
-        **subject.on(data),
+        data=tuple(data),
+        **target.given,
         settings=settings,
         design=design,
         training=training,
@@ -83,13 +79,13 @@ def robustness(
 @partial(with_settings, without={"selector", "method", "reward"})
 def summaries(
     data: Data,
-    subject: Subject,
+    target: ReportTarget,
     design: SummarizerConfig,
     settings: SummarySettings,
     background: Background = False,
 ) -> None:
     """Train and score selectors, rewards and ablations, for the paper's Tables 1 to 3."""
-    work = ReportSummaries(**subject.on(data), settings=settings, design=design)
+    work = ReportSummaries(data=tuple(data), **target.given, settings=settings, design=design)
     if not run(work, background):
         return
     made = SummaryReport.read(work.folder / SUMMARY_REPORT, "report")

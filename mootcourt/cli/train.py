@@ -12,15 +12,7 @@ from core.summaries.config import SummarizerConfig
 from core.text.rule import TextRule
 from mootcourt.cli.evaluate import say_scores, say_summary_scores
 from mootcourt.cli.jobs import run
-from mootcourt.cli.shared.options import (
-    Background,
-    CorpusName,
-    Name,
-    Output,
-    Replace,
-    listed,
-    with_settings,
-)
+from mootcourt.cli.shared.options import Background, Replace, Target, listed, with_settings
 from mootcourt.cli.shared.output import say_table
 from mootcourt.jobs.kinds import TrainClassifier, TrainSummarizer
 from trainers.classifiers.settings import TrainingSettings
@@ -38,9 +30,7 @@ def classifier(
     design: ModelConfig,
     settings: TrainingSettings,
     rule: TextRule,
-    name: Name = None,
-    output: Output = None,
-    corpus: CorpusName = None,
+    target: Target,
     labels: Annotated[
         str | None, typer.Option(help="Names for the labels 0, 1, …, separated by commas.")
     ] = None,
@@ -57,9 +47,7 @@ def classifier(
     """Train or harden a classifier, with its TF-IDF baseline."""
     work = TrainClassifier(
         data=data,
-        name=name,
-        output=output,
-        corpus=corpus,
+        **dict(target),
         start_from=start_from,
         replace=replace,
         design=design,
@@ -78,9 +66,7 @@ def summarizer(
     data: Data,
     design: SummarizerConfig,
     settings: SummarySettings,
-    name: Name = None,
-    output: Output = None,
-    corpus: CorpusName = None,
+    target: Target,
     start_from: Annotated[
         str | None, typer.Option(help="The supervised summarizer that the other methods improve.")
     ] = None,
@@ -90,9 +76,7 @@ def summarizer(
     """Train a summarizer on documents with reference summaries."""
     work = TrainSummarizer(
         data=data,
-        name=name,
-        output=output,
-        corpus=corpus,
+        **dict(target),
         start_from=start_from,
         replace=replace,
         design=design,

@@ -102,7 +102,7 @@ def view(actor: Actor, job_id: int) -> JobView:
 
 
 def curves(actor: Actor, job_id: int) -> dict[int, Metrics]:
-    """By step."""
+    """The training's metrics, under the number of each step."""
     require(actor, "researcher")
     query = select(JobPoint).filter_by(job_id=job_id).order_by(JobPoint.step)
     with reading() as session:
@@ -110,7 +110,7 @@ def curves(actor: Actor, job_id: int) -> dict[int, Metrics]:
 
 
 def log(actor: Actor, job_id: int) -> str:
-    """Its end."""
+    """The last lines of the job's log."""
     require(actor, "researcher")
     if not (file := records.log_file(job_id)).exists():
         return ""

@@ -32,7 +32,7 @@ def mark_the_silent() -> None:
 
 
 def machines() -> dict[str, Machine]:
-    """By worker."""
+    """Each running worker's machine, under the worker's name."""
     mark_the_silent()
     with reading() as session:
         workers = session.scalars(select(Worker).order_by(Worker.name))

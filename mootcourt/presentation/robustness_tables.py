@@ -196,11 +196,7 @@ def cautions(report: Report) -> Iterator[str]:
 def model_rows(report: Report) -> list[dict[str, str]]:
     """How each model was made, and its black-box check."""
     return [
-        {
-            "Data": line.data,
-            "Model": name_of(line),
-            "Trained on": line.made,
-        }
+        {"Data": line.data, "Model": name_of(line), "Trained on": line.made}
         | {
             f"{name}: held cases flipped without gradients": _checked(line.under(level))
             for level, name in LEVEL_NAMES.items()

@@ -52,7 +52,7 @@ class SummaryTask(TrainingTask):
         raise NotImplementedError
 
     def loss(self, index: int) -> tuple[Tensor, Metrics]:
-        """For one document."""
+        """One document's loss, with the metrics to log."""
         raise NotImplementedError
 
     def forward(self, pair: Pair) -> tuple[Tensor, Tensor]:

@@ -26,7 +26,7 @@ _ALIKE = 0.6
 class StockSentenceChange(Transformation):
     stock: StockSentences
     phrasebook: Phrasebook
-    """For its slots."""
+    """Stock sentences use its slots."""
     ticked: Sequence[str] = ()
     """A corpus's own, as `masked` writes them."""
 

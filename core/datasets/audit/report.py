@@ -49,14 +49,14 @@ class Duplicates(BaseModel, frozen=True):
 
 
 class Lengths(BaseModel, frozen=True):
-    """In words."""
+    """The cases' lengths, counted in words."""
 
     median: int
     mean: int
     longest: int
     bin_edges: list[int]
     counts: dict[str, list[int]]
-    """By label."""
+    """For each label, the number of cases in each bin."""
 
 
 class Alarm(BaseModel, frozen=True):

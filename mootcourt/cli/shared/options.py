@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Annotated, Any, get_origin
 
 import typer
-from pydantic import BaseModel
+from pydantic import BaseModel, Field
 from pydantic.fields import FieldInfo
 
 from core.errors import build
@@ -29,18 +29,25 @@ Part = Annotated[
     ),
 ]
 CorpusName = Annotated[
-    str | None,
-    typer.Option("--corpus", help="DATA is this public corpus, in its official form."),
+    str | None, typer.Option("--corpus", help="DATA is this public corpus, in its official form.")
 ]
 Sentences = Annotated[
     int | None, typer.Option(min=1, help="A summary's length; by default the model's own.")
 ]
-Name = Annotated[str | None, typer.Option(help="A name, by which pages and commands find it.")]
-Output = Annotated[Path | None, typer.Option(help="A folder for it, instead of a name.")]
 Background = Annotated[bool, typer.Option("--background", help="Queue it for a worker.")]
 Yes = Annotated[bool, typer.Option("--yes", help="Do not ask first.")]
 Replace = Annotated[bool, typer.Option("--replace", help="Replace what has the same name.")]
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON, one object a line.")]
+
+
+class Target(BaseModel):
+    """Where a training or a report is kept, and how its data is read."""
+
+    name: str | None = Field(None, description="A name, by which pages and commands find it.")
+    output: Path | None = Field(None, description="A folder for it, instead of a name.")
+    corpus: str | None = Field(
+        None, description="DATA is this public corpus, in its official form."
+    )
 
 
 def listed(text: str | None) -> list[str]:

@@ -37,10 +37,7 @@ def read_examples(
         if row["status"] not in ("", "flipped"):
             continue
         text = str(row.raw("adversarial_text") or row.raw("text") or "")
-        name, label = (
-            row["id"] or f"in {row.place}",
-            row["true_label"] or label_of(row["label"]),
-        )
+        name, label = (row["id"] or f"in {row.place}", row["true_label"] or label_of(row["label"]))
         original = _original(row, text)
         if letters_digest(original or text) in digests or (original is None and row["id"] in ids):
             raise MootcourtError(

@@ -9,12 +9,7 @@ from pathlib import Path
 from core.datasets.audit.report import Audit
 from core.datasets.cases import Case, DataNotes, select
 from core.datasets.corpora.registry import find_corpus
-from core.datasets.folder import (
-    DESCRIPTION,
-    Description,
-    read_description,
-    stream_cases,
-)
+from core.datasets.folder import DESCRIPTION, Description, read_description, stream_cases
 from core.datasets.table import read_cases
 from core.errors import MootcourtError
 from core.judgment.folder import CARD, read_card

@@ -59,7 +59,7 @@ class RatingTask:
     edits: Sequence[ReportedEdit]
     answer: Answer | None = None
     revision: int = 0
-    """Of that answer."""
+    """The number of that answer among its revisions."""
     draft: dict[str, Any] = field(default_factory=dict)
     """The answers so far, if it has not been saved."""
 

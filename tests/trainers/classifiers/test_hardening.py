@@ -217,9 +217,7 @@ def test_the_paper_preset_yields_to_what_is_given():
 def test_swapping_tokens_keeps_the_other_words_in_place(words):
     ends = np.cumsum([0, *(old for old, _, _ in words)]).tolist()
     chunk = Swappable(
-        np.arange(ends[-1], dtype=np.int32),
-        [Word(a, b, [[a]]) for a, b in pairwise(ends)],
-        room=20,
+        np.arange(ends[-1], dtype=np.int32), [Word(a, b, [[a]]) for a, b in pairwise(ends)], room=20
     )
     swaps = [
         TokenSwap(w.first, w.after, [-1] * new)

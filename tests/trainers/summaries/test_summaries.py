@@ -48,12 +48,7 @@ def test_the_reference_itself_earns_the_whole_reward(bert):
 
 
 @pytest.mark.parametrize(
-    "design",
-    [
-        {"selector": "linear"},
-        {"selector": "lstm", "tuning": "lora"},
-        {"tuning": "full"},
-    ],
+    "design", [{"selector": "linear"}, {"selector": "lstm", "tuning": "lora"}, {"tuning": "full"}]
 )
 def test_each_backbone_learns_and_scores_every_sentence(design, bert):
     card = tiny.train_summarizer("backbone", bert, design)

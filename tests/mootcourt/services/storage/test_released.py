@@ -8,18 +8,24 @@ from pathlib import Path
 
 import pytest
 
+import mootcourt
 from core.annotation.settings import StudySettings
 from core.attacks.result import AttackResult
 from core.errors import MootcourtError
+from core.judgment.config import ModelConfig
 from core.robustness.report import Report
+from core.summaries.config import SummarizerConfig
 from core.text.files import load
 from mootcourt.presentation import campaign_wording, robustness_tables
 from mootcourt.presentation.attack_wording import describe_origin, describe_result
+from mootcourt.services.accounts import sign_ins
 from mootcourt.services.accounts.roles import COMMAND_LINE
 from mootcourt.services.attacks import named_campaigns
 from mootcourt.services.reports import reports
+from mootcourt.services.storage import runs
 from mootcourt.services.studies import annotation, studies, study_results
 from tests.stores import person
+from trainers.classifiers.settings import TrainingSettings
 
 RELEASED = Path(__file__).parents[3] / "released/0.1.0"
 
@@ -83,3 +89,42 @@ def test_a_report_keeps_its_figures_and_its_warning():
 
 def test_a_study_stays_open_to_every_account(home):
     assert [study.name for study in annotation.open_studies(person("newcomer"))] == ["old"]
+
+
+def test_a_whole_home_folder_is_restored_and_answers_as_it_did(own_home, command):
+    expected = json.loads((RELEASED / "expected.json").read_bytes())
+    assert command("restore", RELEASED / "backup.zip").code == 0
+
+    for name, probabilities in expected["probabilities"].items():
+        found = mootcourt.predict(expected["text"], name).probabilities
+        assert found == pytest.approx(probabilities, abs=1e-5)
+    assert mootcourt.summarize(expected["document"], "kept-sl").sentences == expected["summary"]
+    (scores,) = command("evaluate", "toy", "--model", "kept", "--json").rows
+    assert scores["accuracy"] == mootcourt.load("kept").card.test_scores[0].accuracy
+
+    assert named_campaigns.summary(COMMAND_LINE, "kept").groups[0].cases == 20
+    report = Report.read(own_home / "reports/kept/report.json", "report")
+    assert all(content() for content in reports.exports(report).values())
+    again = command(
+        "report",
+        "robustness",
+        "toy",
+        "--name",
+        "kept",
+        "--models",
+        "kept",
+        "--cases",
+        1,
+        "--black-box-cases",
+        0,
+    )
+    assert again.code == 0
+
+    annotator = sign_ins.actor_for(sign_ins.sign_in("annotator", "a long password"))
+    (study,) = annotation.open_studies(annotator)
+    ratings = study_results.findings(COMMAND_LINE, study.study_id).results.ratings
+    assert [rating.answer.comment for rating in ratings] == ["Kept."] * expected["ratings"]
+
+
+def test_a_stored_training_is_still_found_by_its_settings():
+    assert runs.digest(ModelConfig(), TrainingSettings(), SummarizerConfig()) == "79f645e6da4028e4"
