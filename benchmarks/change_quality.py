@@ -72,7 +72,7 @@ def single_changes(
 def _allowed(document: Document, settings: AttackSettings, rng: random.Random) -> Iterator[Change]:
     recipe, text = recipe_for(settings), PerturbedText(document)
     assert isinstance(recipe, Recipe)
-    library = attacks.library_for(models.find_card(models.DEFAULT_MODEL))
+    library = attacks.library_for(models.find_card(models.DEFAULT_MODEL).data)
     constraints = recipe.constraints(library, settings)
     masks = [constraint.mask(document) for constraint in constraints]
     for transformation in recipe.transformations(library, settings):

@@ -26,7 +26,7 @@ def main() -> None:
         gradient, reading = explain_by_gradient(model, document), model.read(document.text)
         estimate, started = estimate_seconds(reading, document), time.perf_counter()
         deletions = [[document.words[index].to("")] for index in np.flatnonzero(gradient.read)]
-        exact = equation_1(reading.scores, reading.score_edits(deletions))
+        exact = equation_1(model.card, reading.scores, reading.score_edits(deletions))
         seconds, quick = time.perf_counter() - started, gradient.scores[gradient.read]
         shared = set(np.argsort(-np.abs(exact))[:_TOP]) & set(np.argsort(-np.abs(quick))[:_TOP])
         print(

@@ -23,26 +23,31 @@ from core.judgment.neural.network import Network
 from core.progress import ignore_progress
 from mootcourt.services.classification.hardening import method_for
 from mootcourt.services.models import models
+from trainers.classifiers.hardening import Hardening
 from trainers.classifiers.method import Run, TrainingExample
 from trainers.classifiers.settings import TrainingSettings
 from trainers.classifiers.task import fit
 
 
+def example(network: Network, case: Case, max_chunks: int | None) -> TrainingExample:
+    tokens = network.encoder.tokenizer.tokenize(case.text)
+    return TrainingExample.of(network, tokens, int(case.required_label()), max_chunks)
+
+
 def our_epoch(design: ModelConfig, cases: Sequence[Case], **changes: Any) -> float:
-    settings = TrainingSettings(epochs=1, natural_epochs=0, device="cpu", **changes)
+    settings = TrainingSettings(
+        epochs=1, natural_epochs=0, device="cpu", changes="unguarded", **changes
+    )
     folder, card = pretrained_folder(design.encoder), models.find_card(models.DEFAULT_MODEL)
     network = Network(design, folder, 2)
-    examples = [
-        TrainingExample.of(network, c.text, int(c.required_label()), settings.max_chunks)
-        for c in cases
-    ]
-    dev = [TrainingExample.of(network, "Dismissed.", 0, None)]
+    examples = [example(network, c, settings.max_chunks) for c in cases]
+    dev = [example(network, Case("", "Dismissed.", "0"), None)]
     with tempfile.TemporaryDirectory() as scratch:
         card = card.model_copy(update={"design": design})
         run = Run(
             network, card, folder, settings, Accelerator(cpu=True), Path(scratch), ignore_progress
         )
-        return seconds(lambda: fit(run, method_for(settings, []), examples, dev))
+        return seconds(lambda: fit(run, method_for(settings, Hardening()), examples, dev))
 
 
 def plain_epoch(design: ModelConfig, cases: Sequence[Case]) -> float:
@@ -54,10 +59,7 @@ def plain_epoch(design: ModelConfig, cases: Sequence[Case]) -> float:
     backbone.encoder.layer.append(network.encoder.last_layer)
     assert len(backbone.encoder.layer) == len(AutoModel.from_pretrained(folder).encoder.layer)
     optimizer = torch.optim.Adam([w for w in network.eval().parameters() if w.requires_grad])
-    examples = [
-        TrainingExample.of(network, c.text, int(c.required_label()), settings.max_chunks)
-        for c in cases
-    ]
+    examples = [example(network, c, settings.max_chunks) for c in cases]
 
     def epoch() -> None:
         for first in range(0, len(examples), settings.batch_size):
@@ -135,7 +137,7 @@ def main() -> None:
         flat = design.model_copy(update={"architecture": "flat", "keep": "first", "lora_rank": 0})
         network = Network(flat, pretrained_folder(flat.encoder), 2)
         # Cut to what the model reads, so that the peer ranks no word in vain.
-        few = [replace(c, text=TrainingExample.of(network, c.text, 0, 1).text) for c in cases[:8]]
+        few = [replace(c, text=example(network, c, 1).text) for c in cases[:8]]
         ours, peer = our_epoch(flat, few, method="adversarial"), peer_epoch(flat, few)
         print(f"8 cases, flat: {ours:.1f} s; TextAttack: {peer:.0f} s ({peer / ours:.0f} times)")
 

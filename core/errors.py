@@ -14,6 +14,10 @@ class MootcourtError(Exception):
     """Its message is one plain sentence, shown as it is. It never quotes a case."""
 
 
+class ModelUnreachable(Exception):
+    """No case can be answered for now. Unlike a bad case, it ends a whole run."""
+
+
 def build(
     settings: type[Settings], values: Mapping[str, Any], label: Callable[[str], str]
 ) -> Settings:
@@ -40,6 +44,8 @@ def explaining() -> Iterator[None]:
 
 def machine_failure(error: BaseException) -> str | None:
     """PyTorch, safetensors and SQLite each have their own way to say these things."""
+    if isinstance(error, ModelUnreachable):
+        return str(error)
     cause: BaseException | None = error
     while cause:
         words = "" if isinstance(cause, MootcourtError) else str(cause).lower()

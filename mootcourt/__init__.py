@@ -21,38 +21,58 @@ os.environ.setdefault("LRU_CACHE_CAPACITY", "64")
 __version__ = "0.2.0"
 __all__ = [
     "Attack",
+    "Campaign",
     "Heatmap",
     "Model",
     "MootcourtError",
     "Prediction",
+    "Predictions",
+    "Robustness",
+    "Scores",
     "Summaries",
     "attack",
+    "campaign",
+    "connect",
+    "evaluate",
     "explain",
     "load",
     "predict",
     "read",
+    "report",
     "summarize",
     "train",
     "train_summarizer",
+    "wrap",
 ]
 
 if TYPE_CHECKING:
+    from core.errors import MootcourtError
     from mootcourt.api import (
-        Attack,
-        Heatmap,
-        Model,
-        MootcourtError,
-        Prediction,
-        Summaries,
         attack,
+        campaign,
+        connect,
+        evaluate,
         explain,
         load,
         predict,
         read,
+        report,
         summarize,
         train,
         train_summarizer,
+        wrap,
     )
+    from mootcourt.api.results import (
+        Attack,
+        Campaign,
+        Heatmap,
+        Prediction,
+        Predictions,
+        Robustness,
+        Scores,
+        Summaries,
+    )
+    from mootcourt.services.models.models import Model
 else:
 
     def __getattr__(name: str) -> object:

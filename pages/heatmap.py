@@ -14,12 +14,23 @@ from mootcourt.services.classification import explanations
 from mootcourt.services.models import models
 from mootcourt.ui.case.case_input import case_input
 from mootcourt.ui.case.heatmap import show_filling, show_heatmap
-from mootcourt.ui.case.model_input import model_input
+from mootcourt.ui.case.model_input import may_send, model_input, show_sending
 from mootcourt.ui.case.part_input import part_input
 from mootcourt.ui.shared import access, tasks
 from mootcourt.ui.shared.literal import literal
 
-METHODS = {"gradient": "Quick estimate", "deletion": "Exact, word by word"}
+METHODS = {
+    "gradient": "Quick estimate",
+    "passages": "By paragraph",
+    "deletion": "Exact, word by word",
+}
+HELP = {
+    "gradient": "The estimate is of what would be lost if the model ignored a word. The exact map "
+    "deletes each word and asks again (the paper's Equation 1). They can differ, because a "
+    "deletion also moves all later words, and models respond to that too.",
+    "passages": "This model shows only its answers. Each paragraph is deleted in turn, and then "
+    "each sentence of the weightiest three. Word by word takes one answer for each word.",
+}
 
 
 def explain(
@@ -54,6 +65,11 @@ def show_exact(name: str, document: Document) -> None:
         tasks.follow(task, stoppable=True, show_partial=show_filling)
         return
     passage = passage_input(document)
+    if not may_send(
+        name, requests := explanations.requests_for(document, "deletion", passage), "heatmap"
+    ):
+        return
+    show_sending(name, requests)
     seconds = tasks.result_of(
         "time estimate",
         (name, passage),
@@ -75,29 +91,28 @@ access.require_explorer()
 st.title("Which words did the model lean on?", anchor=False)
 if whole := case_input("Show the heatmap"):
     part = part_input(whole)
-    model_column, method_column = st.columns([1, 2], vertical_alignment="bottom")
-    with model_column:
+    with st.container(horizontal=True, vertical_alignment="bottom"):
         name = model_input()
-    method = quickest = explanations.quickest_method(models.find_card(name))
-    if quickest == "gradient":
-        method = method_column.segmented_control(
-            "Method",
-            ["gradient", "deletion"],
-            default=quickest,
-            required=True,
-            format_func=METHODS.__getitem__,
-            key="heatmap_method",
-            persist_state="session",
-            help="The estimate is of what would be lost if the model ignored a word. The exact map "
-            "deletes each word and asks again (the paper's Equation 1). They can differ, because a "
-            "deletion also moves all later words, and models respond to that too.",
-        )
+        method = quickest = explanations.quickest_method(models.find_card(name))
+        if quickest != "deletion":
+            method = st.segmented_control(
+                "Method",
+                [quickest, "deletion"],
+                default=quickest,
+                required=True,
+                format_func=METHODS.__getitem__,
+                key=f"heatmap method beside {quickest}",
+                persist_state="session",
+                help=HELP[quickest],
+            )
     document, caution = part.for_model(name)
     if caution:
         st.html(parts.caution(caution))
     if method != quickest:
         show_exact(name, document)
-    elif importance := tasks.result_of(
-        "heatmap", name, partial(explain, name, document, quickest, None)
+    elif may_send(name, explanations.requests_for(document, quickest), "heatmap") and (
+        importance := tasks.result_of(
+            "heatmap", name, partial(explain, name, document, quickest, None)
+        )
     ):
         show_heatmap(importance)

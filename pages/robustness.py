@@ -5,7 +5,7 @@ import streamlit as st
 from core.robustness.report import Report
 from mootcourt.presentation import robustness_tables
 from mootcourt.presentation.markup import parts
-from mootcourt.presentation.wording import LEVEL_MEANINGS, LEVEL_NAMES
+from mootcourt.presentation.wording import CONDITION_MEANINGS, CONDITION_NAMES, LEVEL_NAMES
 from mootcourt.services.reports import reports
 from mootcourt.ui.shared import access, charts
 from mootcourt.ui.shared.literal import literal
@@ -25,7 +25,9 @@ with overview:
     st.caption(
         "A case counts as right only if every attack on it failed. Balanced accuracy gives each "
         "label the same weight, so a constant answer gains nothing. "
-        + " ".join(f"{LEVEL_NAMES[level]}: {meaning}" for level, meaning in LEVEL_MEANINGS.items())
+        + " ".join(
+            f"{CONDITION_NAMES[name]}: {meaning}" for name, meaning in CONDITION_MEANINGS.items()
+        )
     )
     curves = robustness_tables.curves(report)
     if levels := list(dict.fromkeys(level for _, level in curves)):

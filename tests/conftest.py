@@ -14,6 +14,7 @@ import mootcourt  # noqa: F401  Sets the environment that Hugging Face reads at 
 from db.engine import connect
 from mootcourt.cli import main
 from tests import tiny
+from tests.chat_server import ChatServer
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
@@ -88,6 +89,12 @@ def real_data():
 def own_home(tmp_path, monkeypatch):
     monkeypatch.setenv("MOOTCOURT_HOME", str(tmp_path / "home"))
     return tmp_path / "home"
+
+
+@pytest.fixture
+def chat_server():
+    yield (server := ChatServer())
+    server.stop()
 
 
 @pytest.fixture

@@ -26,7 +26,9 @@ LABELS = ("calm", "grave")
 # Each class has its own half of some synonym pairs, so that a synonym swap can flip a case.
 CUES = (["later", "big", "quickly", "began"], ["subsequently", "large", "rapidly", "started"])
 FILLER = "the applicant court on a of was and hearing letter to in his judge that".split()
-SETTINGS = TrainingSettings(epochs=4, learning_rate=3e-3, head_learning_rate=1e-2, device="cpu")
+SETTINGS = TrainingSettings(
+    epochs=4, learning_rate=3e-3, head_learning_rate=1e-2, device="cpu", combine=False
+)
 SHAPE = {
     "hidden_size": 32,
     "num_hidden_layers": 2,

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from core.errors import MootcourtError
-from core.judgment.protocol import Mask, Scores, log_odds
+from core.judgment.scores import Mask, Scores, log_odds
 
 # A search goes on until it is this far past the boundary, in log-probability, so that rounding
 # that differs between batches or machines cannot undo its flip.

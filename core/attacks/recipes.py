@@ -4,6 +4,7 @@ docs/attacks.md has the sources.
 """
 
 import math
+from dataclasses import replace
 from typing import Literal
 
 from pydantic import BaseModel
@@ -15,6 +16,7 @@ from core.attacks.constraints.similarity import SentenceSimilarity
 from core.attacks.levels import GuardedLevel, Level
 from core.attacks.resources.library import Library
 from core.attacks.resources.synonyms import shipped_synonyms
+from core.attacks.search.few_queries import few_queries_search
 from core.attacks.search.greedy import Ranking, greedy_search
 from core.attacks.search.guided import guided_search
 from core.attacks.search.random import random_search
@@ -104,6 +106,13 @@ class Guided(Part, frozen=True):
         guided_search(state, settings.patience)
 
 
+class FewQueries(Part, frozen=True):
+    kind: Literal["few-queries"] = "few-queries"
+
+    def run(self, state: SearchState, settings: AttackSettings) -> None:
+        few_queries_search(state, settings.patience, settings.seed)
+
+
 class Random(Part, frozen=True):
     kind: Literal["random"] = "random"
 
@@ -115,7 +124,7 @@ class Recipe(Part, frozen=True):
     name: str
     summary: str
     substitutes: Synonyms | Suggestions | Typos
-    search: Greedy | Guided | Random
+    search: Greedy | Guided | FewQueries | Random
     guard: bool = False
     changes: GuardedLevel | None = None
     """The level up to which it makes every kind of change. None if it only swaps words."""
@@ -137,16 +146,20 @@ class Recipe(Part, frozen=True):
     def transformations(self, library: Library, settings: AttackSettings) -> list[Transformation]:
         level: Level = "wording" if self.guard else "unguarded"
         found: list[Transformation] = [self.substitutes.build(library, level, settings.seed)]
-        if self.changes:
-            lists = library.guard_lists()
-            found += [
-                TermReplacement(lists.thesaurus),
-                Rephrasing(lists.phrasebook),
-                Notation(lists.phrasebook, lists.spellings),
-            ]
+        if not self.changes:
+            return found
+        library = replace(library, portion="held out") if settings.held_out else library
+        lists = library.guard_lists()
+        found += [
+            TermReplacement(lists.thesaurus),
+            Rephrasing(lists.phrasebook),
+            Notation(lists.phrasebook, lists.spellings),
+        ]
         if self.changes == "immaterial":
-            stock = StockSentenceChange(lists.stock, lists.phrasebook, library.ticked_sentences)
+            stock = StockSentenceChange(lists.stock, lists.phrasebook, library.own_sentences())
             found += [stock, NameReplacement()]
+        if settings.held_out:
+            return [kind for kind in found if isinstance(kind, Rephrasing | StockSentenceChange)]
         return found
 
     def constraints(self, library: Library, settings: AttackSettings) -> list[Constraint]:
@@ -195,6 +208,13 @@ _OURS = [
             "name": "black-box",
             "summary": "As guided, from the model's answers alone. Takes up to a minute.",
             "search": Guided(estimates=False),
+        }
+    ),
+    _GUIDED.model_copy(
+        update={
+            "name": "few-queries",
+            "summary": "Many changes at once, then halved to those that matter. Needs only labels.",
+            "search": FewQueries(),
         }
     ),
     _GUIDED.model_copy(
@@ -288,13 +308,14 @@ def find_recipe(name: str) -> Recipe | TextAttackRecipe:
     return RECIPES[name]
 
 
-def recipe_for(settings: AttackSettings) -> Recipe | TextAttackRecipe:
-    """The named recipe, with what the settings change in it."""
+def recipe_for(settings: AttackSettings, is_costly: bool = False) -> Recipe | TextAttackRecipe:
+    """The named recipe, with what the settings change in it. On a costly model, a search that would
+    follow gradients asks as little as it can instead."""
     recipe = find_recipe(settings.recipe)
     limits = {"count": settings.substitutes, "min_cosine": settings.min_cosine}
     limits = {name: value for name, value in limits.items() if value is not None}
     if isinstance(recipe, TextAttackRecipe):
-        if limits or settings.guard or settings.changes:
+        if limits or settings.guard or settings.changes or settings.held_out:
             raise MootcourtError(
                 "TextAttack's recipes run as they are, without the guard or other substitutes."
             )
@@ -307,12 +328,15 @@ def recipe_for(settings: AttackSettings) -> Recipe | TextAttackRecipe:
     recipe = recipe.model_copy(
         update={
             "substitutes": recipe.substitutes.model_copy(update=limits),
+            "search": FewQueries() if is_costly and recipe.search == Guided() else recipe.search,
             "guard": is_guarded,
             "changes": (settings.changes or recipe.changes)
             if is_guarded and recipe.changes
             else None,
         }
     )
+    if settings.held_out and not recipe.changes:
+        raise MootcourtError(f"{recipe.name} only swaps words here, and no word is held out.")
     if settings.changes not in (None, recipe.level):
         cause = "only swaps words" if is_guarded else "is running without the legal guard"
         raise MootcourtError(

@@ -14,7 +14,7 @@ from core.errors import MootcourtError
 from core.judgment.outcome import Outcome
 from core.text.edits import Edit, apply_edits
 
-Status = Literal["flipped", "held", "out_of_budget", "already_wrong"]
+Status = Literal["flipped", "held", "out_of_budget", "already_wrong", "unconfirmed"]
 
 _FORMAT_VERSION = 2
 
@@ -106,6 +106,16 @@ class Provenance(BaseModel, frozen=True):
     recipe: Recipe | TextAttackRecipe | None
     """This and the settings are None if the text was reworded by hand, without an attack."""
     settings: AttackSettings | None
+    guide: str | None = None
+    own_parts: list[str] = []
+    """A user's transformations and constraints, each with a digest of its source."""
+
+
+class Repeats(BaseModel, frozen=True):
+    """Both sides of a flip were put to the model again."""
+
+    asked: int
+    changed: int
 
 
 class Revision(BaseModel, frozen=True):
@@ -121,6 +131,8 @@ class Revision(BaseModel, frozen=True):
 class AttackResult(BaseModel, frozen=True):
     format_version: int = _FORMAT_VERSION
     status: Status
+    question: str | None = None
+    """The title of the label that was attacked, if the model is multi-label."""
     labels: tuple[str, ...]
     true_label: int | None
     before: Outcome
@@ -133,6 +145,7 @@ class AttackResult(BaseModel, frozen=True):
     seconds: float
     queries: int
     forward_passes: int
+    repeats: Repeats | None = None
     made_with: Provenance | None = None
     revision: Revision | None = None
     caution: str | None = None

@@ -10,8 +10,8 @@ from core.attacks.levels import GuardedLevel
 class AttackSettings(BaseModel, frozen=True, extra="forbid"):
     recipe: str = Field(
         "guided",
-        description="guided, black-box, strict, random, typos, paper, textfooler, bae, "
-        "bert-attack or a2t; or TextAttack's own, such as textattack-pwws.",
+        description="guided, black-box, few-queries, strict, random, typos, paper, textfooler, "
+        "bae, bert-attack or a2t; or TextAttack's own, such as textattack-pwws.",
     )
     changes: GuardedLevel | None = Field(
         None,
@@ -19,7 +19,10 @@ class AttackSettings(BaseModel, frozen=True, extra="forbid"):
         "sentences and names.",
     )
     guard: bool | None = Field(
-        None, description="The legal guard; by default on in guided, black-box, strict and random."
+        None, description="The legal guard; by default off only in typos and the published recipes."
+    )
+    held_out: bool = Field(
+        False, description="Use only the phrases and routine sentences that hardening never sees."
     )
     target: str | None = Field(None, description="A label to aim at; by default any other will do.")
     max_edits: int = Field(50, ge=1, description="The most changes that may be made.")
@@ -29,6 +32,11 @@ class AttackSettings(BaseModel, frozen=True, extra="forbid"):
     max_seconds: float | None = Field(None, gt=0, description="The most seconds for a case.")
     patience: int = Field(
         8, ge=0, description="Failed tries in a row that end a guided search; 0 never does."
+    )
+    guide: str | None = Field(
+        None,
+        description="The linear model that orders the changes of a search with few queries, or "
+        "none. By default it is the first with the same labels.",
     )
     seed: int = Field(0, ge=0, lt=2**32, description="The seed of random choices.")
     substitutes: int | None = Field(

@@ -10,11 +10,11 @@ from numpy.typing import ArrayLike
 from pydantic import BaseModel
 
 from core.attacks.levels import Level
-from core.attacks.result import AttackResult, Status
+from core.attacks.result import AttackResult, Repeats, Status
 from core.attacks.settings import AttackSettings
 from core.estimate import Estimate, mean_of
 from core.judgment.metrics import share_interval
-from core.judgment.protocol import Mask
+from core.judgment.scores import Mask
 from core.versioned import Versioned
 
 
@@ -32,11 +32,12 @@ class Tally:
     queries: int
     forward_passes: int
     seconds: float
+    repeats: Repeats | None = None
 
     @classmethod
     def of(cls, result: AttackResult) -> Self:
         stayed = result.after.label == result.before.label
-        cost = result.queries, result.forward_passes, result.seconds
+        cost = result.queries, result.forward_passes, result.seconds, result.repeats
         return cls(
             result.status,
             result.true_label,
@@ -67,6 +68,8 @@ class GroupSummary(BaseModel, frozen=True):
     """By the furthest that any of a flip's changes went."""
     reached_limit: int = 0
     """Those of the held cases whose search might make no more changes."""
+    repeats: Repeats | None = None
+    """Over every flip that was put to the model again."""
     success_rate: Estimate | None
     """Flips, among the cases that were attacked."""
     edits: Estimate | None
@@ -104,12 +107,15 @@ def summarise(group: str, tallies: Sequence[Tally], max_edits: int) -> GroupSumm
     shares = map(_share, survivals([t.changes_needed for t in labelled], longest).tolist())
     curve = [share for share in shares if share]
     commonest = max(Counter(tally.true_label for tally in labelled).values(), default=0)
+    repeats = [tally.repeats for tally in tallies if tally.repeats]
+    asked = sum(found.asked for found in repeats)
     return GroupSummary(
         group=group,
         cases=len(tallies),
         statuses=Counter(tally.status for tally in tallies),
         flips_by_level=Counter(tally.level for tally in tallies if tally.status == "flipped"),
         reached_limit=sum(tally.reached_limit for tally in tallies),
+        repeats=Repeats(asked=asked, changed=sum(r.changed for r in repeats)) if asked else None,
         success_rate=_share([tally.status == "flipped" for tally in attacked]),
         edits=_mean([tally.edits for tally in attacked if tally.status == "flipped"]),
         queries=_mean([tally.queries for tally in attacked]),

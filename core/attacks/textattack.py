@@ -17,7 +17,8 @@ from core.attacks.goal import Goal
 from core.attacks.perturbed import PerturbedText
 from core.attacks.result import AttackResult
 from core.attacks.settings import AttackSettings
-from core.judgment.protocol import Classifier, Scores
+from core.judgment.protocol import Classifier
+from core.judgment.scores import Scores
 from core.progress import Progress, Stopped
 from core.text.differences import word_edits
 from core.text.document import Document

@@ -24,7 +24,7 @@ class Case:
     id: str
     text: str
     label: str | None = None
-    """A class index or a class name, as the source wrote it."""
+    """A class index, a class name or a list of names, as the source wrote it."""
     split: str | None = None
     subset: str | None = None
     """Scores are also given for each subset."""
@@ -98,6 +98,10 @@ class DataNotes(BaseModel, frozen=True):
     """Recurring sentences that a researcher found immaterial, with names and numbers masked."""
     sentences: int | None = None
     """For a corpus of summaries: how many sentences its papers extract."""
+    titles: dict[str, str] = {}
+    """Where several labels can apply: the fuller name under which a label is shown."""
+    answers: tuple[str, str] = ("no", "yes")
+    """What it is called when such a label does not apply, and when it does."""
 
     def limited_by(self, *limits: str) -> Self:
         return self.model_copy(update={"limits": (*self.limits, *limits)})

@@ -6,19 +6,24 @@ Nothing is dropped in silence: whatever cannot be used comes back as a case with
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import replace
 
 from core.datasets.cases import Case
+from core.datasets.label_sets import are_sets, as_set, in_order, is_set
+from core.datasets.label_sets import members as labels_of
 from core.datasets.matching import FileIndex
 from core.datasets.settings import LabelSettings
 from core.datasets.sheet import Row, columns_of, heading
-from core.datasets.table import case_of, check_single, label_of
+from core.datasets.table import case_of, label_of
 from core.errors import MootcourtError
 from core.progress import Progress
 from core.text.archives import Member
 from core.text.readers import read_document
 
 _MOST_LABELS = 200
+_TICKED = ("1", "yes", "y", "true", "x", "✓", "✔")
+_UNTICKED = ("0", "no", "n", "false", "-", "")
 _NO_SUMMARY = "It has no summary."
 
 
@@ -29,14 +34,39 @@ def require_column(rows: Sequence[Row], column: str) -> None:
         raise MootcourtError(f"There is no column “{column}”; choose from: {', '.join(columns)}.")
 
 
-def label_counts(rows: Sequence[Row], column: str) -> Counter[str]:
+def has_several(rows: Sequence[Row], settings: LabelSettings) -> bool:
+    """Whether several labels can apply to a case."""
+    if settings.label_columns or settings.several_labels is not None:
+        return bool(settings.label_columns or settings.several_labels)
+    return are_sets(label_of(row[settings.label_column]) for row in rows)
+
+
+def label_counts(rows: Sequence[Row], settings: LabelSettings) -> Counter[str]:
     """Each value in its commonest spelling: letter case and spacing do not make a new label."""
     spellings: dict[str, Counter[str]] = defaultdict(Counter)
+    is_several = has_several(rows, settings)
     for row in rows:
-        if label := label_of(row[column]):
-            check_single(label)
-            spellings[heading(label)][" ".join(label.split())] += 1
+        with suppress(MootcourtError):
+            for label in _labels_in(row, settings, is_several):
+                spellings[heading(label)][" ".join(label.split())] += 1
     return Counter({found.most_common(1)[0][0]: found.total() for found in spellings.values()})
+
+
+def _labels_in(row: Row, settings: LabelSettings, is_several: bool) -> list[str]:
+    if settings.label_columns:
+        return [column for column in settings.label_columns if _is_ticked(row, column)]
+    if not (written := label_of(row[settings.label_column])):
+        remedy = " Write “none” if no label applies." * is_several
+        raise MootcourtError(f"It has no label.{remedy}")
+    if is_set(written) and not is_several:
+        raise MootcourtError("Its label is a list.")
+    return list(map(label_of, labels_of(written))) if is_several else [written]
+
+
+def _is_ticked(row: Row, column: str) -> bool:
+    if (cell := heading(label_of(row[column]))) not in (*_TICKED, *_UNTICKED):
+        raise MootcourtError(f"Its “{column}” is “{row[column][:40]}”, not yes or no.")
+    return cell in _TICKED
 
 
 def final_names(values: Iterable[str], settings: LabelSettings) -> dict[str, str | None]:
@@ -66,36 +96,46 @@ def final_names(values: Iterable[str], settings: LabelSettings) -> dict[str, str
 
 def has_only_summaries(rows: Sequence[Row], settings: LabelSettings) -> bool:
     columns = set(map(heading, columns_of(rows)))
-    return "summary" in columns and settings.label_column == "label" and "label" not in columns
+    is_unset = settings.label_column == "label" and not settings.label_columns
+    return "summary" in columns and is_unset and "label" not in columns
 
 
 class _Labeller:
     def __init__(self, rows: Sequence[Row], settings: LabelSettings) -> None:
         self._wants_summaries = has_only_summaries(rows, settings)
         if not self._wants_summaries:
-            require_column(rows, settings.label_column)
-        self._column = settings.label_column
-        self._names = final_names(label_counts(rows, self._column), settings)
+            for column in settings.label_columns or [settings.label_column]:
+                require_column(rows, column)
+        self._settings, self._is_several = settings, has_several(rows, settings)
+        self._names = final_names(label_counts(rows, settings), settings)
         kept = set(filter(None, self._names.values()))
         if len(kept) > _MOST_LABELS:
             raise MootcourtError(
-                f"“{self._column}” has {len(kept):,} different values, beyond the limit of "
-                f"{_MOST_LABELS} labels: choose another column."
+                f"“{settings.label_column}” has {len(kept):,} different values, beyond the "
+                f"limit of {_MOST_LABELS} labels: choose another column."
             )
 
     def label(self, case: Case, row: Row) -> Case:
         if self._wants_summaries:
             return replace(case, problem=case.problem or (None if case.summary else _NO_SUMMARY))
-        written = label_of(row[self._column])
-        label, problem = self._names.get(heading(written)), None
-        if heading(written) in self._names and not label:
-            problem = f"Its label, “{written}”, was dropped."
-        elif not label:
-            problem = "It has no label."
+        label, problem = None, None
+        try:
+            label = self._label_of(row)
+        except MootcourtError as error:
+            problem = str(error)
         # What the sheet's own "label" column said is kept where it is not the label.
         is_replaced = case.label and heading(case.label) != heading(label)
         others = case.other_columns | ({"input_label": row["label"]} if is_replaced else {})
         return replace(case, label=label, problem=case.problem or problem, other_columns=others)
+
+    def _label_of(self, row: Row) -> str:
+        written = _labels_in(row, self._settings, self._is_several)
+        kept = [name for label in written if (name := self._names[heading(label)])]
+        if self._is_several:
+            return as_set(in_order(kept))
+        if not kept:
+            raise MootcourtError(f"Its label, “{written[0]}”, was dropped.")
+        return kept[0]
 
 
 def table_cases(

@@ -8,6 +8,14 @@ from pydantic import BaseModel, Field, field_validator, model_validator
 
 class LabelSettings(BaseModel, frozen=True, extra="forbid"):
     label_column: str = Field("label", description="The column that holds each case's label.")
+    several_labels: bool | None = Field(
+        None,
+        description="A cell such as “3; 6” holds several labels. By default it does if its parts "
+        "also stand alone.",
+    )
+    label_columns: tuple[str, ...] = Field(
+        (), description="In its place: a column for each label, which says whether that applies."
+    )
     text_column: str = Field("text", description="In a table of cases, the column of the texts.")
     file_column: str | None = Field(
         None, description="In a label sheet, the column of file names; by default the best match."

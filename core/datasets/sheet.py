@@ -59,6 +59,8 @@ def as_text(value: object) -> str:
         value = int(value)
     if isinstance(value, datetime.datetime) and value.time() == datetime.time():
         value = value.date()
+    if isinstance(value, list | dict):
+        return json.dumps(value, ensure_ascii=False, default=str)
     return "" if value is None else str(value).strip()
 
 
@@ -66,8 +68,6 @@ def as_written(value: object) -> str:
     """A cell that is only passed on."""
     if isinstance(value, bool):
         return str(value).upper()
-    if isinstance(value, list | dict):
-        return json.dumps(value, ensure_ascii=False, default=str)
     return value if isinstance(value, str) else as_text(value)
 
 

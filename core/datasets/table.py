@@ -1,6 +1,7 @@
 """Cases from a user's file, and cases as rows of a JSON Lines table."""
 
 from core.datasets.cases import Case
+from core.datasets.label_sets import is_set, members
 from core.datasets.sheet import TABLE_SUFFIXES, Row, as_text, as_written, heading, read_rows
 from core.errors import MootcourtError
 from core.text.files import File
@@ -56,15 +57,6 @@ def label_of(cell: str) -> str:
     return cell.removesuffix(".0")
 
 
-def check_single(label: str) -> None:
-    """Each list would become a class of its own."""
-    if label.startswith("[") and label.endswith("]"):
-        raise MootcourtError(
-            f"The label {label[:40]} is a list, but a case can have only one label: "
-            "make a column for the one question that you want to ask."
-        )
-
-
 def split_of(cell: str) -> str:
     return _SPLIT_NAMES.get(heading(cell), heading(cell))
 
@@ -74,4 +66,6 @@ def as_row(case: Case) -> dict[str, object]:
     row = {column: value for column in _COLUMNS if (value := getattr(case, column)) is not None}
     if case.label and case.label.isdecimal() and str(int(case.label)) == case.label:
         row["label"] = int(case.label)
+    elif case.label and is_set(case.label):
+        row["label"] = members(case.label)
     return row | case.other_columns

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import torch
 from torch import Tensor, nn
 from torch.utils.checkpoint import checkpoint
@@ -21,7 +22,7 @@ logging.disable_progress_bar()
 
 # A CPU gains nothing from larger batches, and small ones bound the memory.
 _CHUNK_TOKENS, _CPU_BATCHES_KEPT = 512, 10
-_GPU_CHUNKS_A_BATCH, _GPU_CHUNKS_A_PASS = 32, 128
+_GPU_CHUNKS_A_BATCH, _GPU_CHUNKS_A_PASS = 64, 128
 # What a backward pass keeps of each number in each layer: 22 GiB for 128 chunks of BERT-base.
 _BYTES_AN_ACTIVATION = 40
 _MEMORY_SHARE = 0.7
@@ -104,8 +105,9 @@ class Pretrained(nn.Module):
 
     def embed(self, chunks: Sequence[TokenIds]) -> tuple[Tensor, Tensor]:
         """Input embeddings of one batch, padded to its longest chunk, and the attention mask."""
-        rows = [torch.tensor(self.opening + chunk.tolist() + self.closing) for chunk in chunks]
-        ids = nn.utils.rnn.pad_sequence(rows, batch_first=True, padding_value=self.padding)
+        rows = [np.concatenate([self.opening, chunk, self.closing]) for chunk in chunks]
+        tensors = [torch.from_numpy(row.astype(np.int64)) for row in rows]
+        ids = nn.utils.rnn.pad_sequence(tensors, batch_first=True, padding_value=self.padding)
         mask = torch.arange(ids.shape[1]) < torch.tensor([[len(row)] for row in rows])
         device = self.backbone.device
         return self.backbone.get_input_embeddings()(ids.to(device)), mask.to(device)

@@ -1,7 +1,8 @@
 """Token ids of a text, their places in it, and how an edit changes them."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
@@ -9,7 +10,7 @@ import tokenizers
 from numpy.typing import NDArray
 
 from core.text.edits import Edit, Span, apply_edits
-from core.text.normalise import Offsets, normalise
+from core.text.normalise import NormalText, Offsets, as_given, normalise
 
 TokenIds = NDArray[np.int32]
 Spans = Sequence[Span] | NDArray[np.intp]
@@ -17,6 +18,7 @@ Spans = Sequence[Span] | NDArray[np.intp]
 
 # No rule of the normaliser looks further than this many words from what it changes.
 _REACH = 4
+_TEXTS_A_BATCH = 64
 
 
 class Splice(NamedTuple):
@@ -69,11 +71,28 @@ class Tokenizer:
         backend.no_padding()
         backend.encode_special_tokens = True  # "[SEP]" in a case is ordinary text.
         self.backend = backend
+        self.is_verbatim = False
+        """Whether it does without the normaliser, as an imported classifier must."""
 
     def tokenize(self, text: str) -> Tokens:
-        normal = normalise(text)
-        encoding = self.backend.encode(normal.text, add_special_tokens=False)
-        first, after = np.array(encoding.offsets, dtype=np.int32).reshape(-1, 2).T
+        normal = self._normal(text)
+        return self._placed(
+            text, normal, self.backend.encode(normal.text, add_special_tokens=False)
+        )
+
+    def tokenize_all(self, texts: Sequence[str]) -> Iterator[Tokens]:
+        """On every core."""
+        for first in range(0, len(texts), _TEXTS_A_BATCH):
+            normals = list(map(self._normal, some := texts[first : first + _TEXTS_A_BATCH]))
+            found = self.backend.encode_batch([n.text for n in normals], add_special_tokens=False)
+            yield from map(self._placed, some, normals, found)
+
+    def _normal(self, text: str) -> NormalText:
+        return as_given(text) if self.is_verbatim else normalise(text)
+
+    @staticmethod
+    def _placed(text: str, normal: NormalText, encoding: tokenizers.Encoding) -> Tokens:
+        first, after = np.fromiter(chain(*encoding.offsets), np.int32).reshape(-1, 2).T
         spaces = np.flatnonzero(np.frombuffer(normal.text.encode("utf-32-le"), np.uint32) == 32)
         # A token that begins with a space belongs to the word after it.
         word_first = np.append(0, spaces + 1)[np.searchsorted(spaces, first, side="right")]
@@ -95,6 +114,8 @@ class Tokenizer:
         """What the edits do to the ids, from tokenizing only around them."""
         if not edits:
             return Splice(0, 0, tokens.ids[:0])
+        if self.is_verbatim:  # Nothing bounds how far its spaces and line breaks reach.
+            return Splice(0, len(tokens.ids), self.tokenize(apply_edits(tokens.text, edits)).ids)
         changed = Span(min(edit.start for edit in edits), max(edit.end for edit in edits))
         # Tokens in `affected` may change; the rest of `context` shields them from its cut ends.
         affected = tokens.widen(changed)

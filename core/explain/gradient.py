@@ -21,4 +21,4 @@ def explain_by_gradient(
         raise MootcourtError("This model has no gradients: use the deletion method.")
     label, read = int(reading.scores.argmax()), reading.reads(document.words)
     scores = np.where(read, reading.attribute(label, document.words), np.nan)
-    return Importance(document, "gradient", label, model.card.labels[label], scores, read)
+    return Importance(document, "gradient", model.card, label, document.words, scores, read)

@@ -2,16 +2,18 @@
 
 from typing import Literal, Self
 
-from pydantic import BaseModel, Field, model_validator
+from pydantic import Field, model_validator
 
 from core.encoders.names import ENCODER_HELP, resolve_encoder
+from core.judgment.designs import Design
 from core.text.edits import Span
 
 
-class ModelConfig(BaseModel, frozen=True, extra="forbid"):
-    architecture: Literal["hierarchical", "flat", "linear"] = Field(
+class ModelConfig(Design, frozen=True):
+    architecture: Literal["hierarchical", "attentive", "flat", "linear"] = Field(
         "hierarchical",
-        description="hierarchical is the paper's H-BERT, flat reads one chunk, linear is TF-IDF.",
+        description="hierarchical is the paper's H-BERT; attentive weighs the chunks apart for "
+        "each label; flat reads one chunk; linear is TF-IDF.",
     )
     encoder: str = Field("minilm", description=ENCODER_HELP)
     keep: Literal["last", "first"] = Field("last", description="The end that a flat model reads.")
@@ -24,14 +26,21 @@ class ModelConfig(BaseModel, frozen=True, extra="forbid"):
 
     @model_validator(mode="after")
     def _chunks_advance(self) -> Self:
-        if self.architecture == "hierarchical" and self.overlap >= self.chunk_tokens:
+        if self.architecture in ("hierarchical", "attentive") and self.overlap >= self.chunk_tokens:
             raise ValueError("the overlap must be smaller than a chunk")
         return self
 
     @property
     def has_encoder(self) -> bool:
-        """With one, it needs PyTorch, has gradients, can be hardened and can use a GPU."""
-        return self.architecture != "linear"
+        return not self.is_baseline
+
+    @property
+    def is_baseline(self) -> bool:
+        return self.architecture == "linear"
+
+    @property
+    def is_costly(self) -> bool:
+        return False
 
     def __repr_name__(self) -> str:
         """Stored reports and unfinished trainings are found by a digest of this text."""

@@ -12,9 +12,14 @@ from numpy.typing import NDArray
 from safetensors import SafetensorError
 from safetensors.numpy import load_file, save
 
+from core.encoders.hub import pretrained_folder, weight_files
 from core.encoders.tokens import Tokenizer
 from core.errors import MootcourtError
 from core.judgment.card import Card
+from core.judgment.combined import CombinedClassifier
+from core.judgment.config import ModelConfig
+from core.judgment.designs import ChatDesign, TransformersDesign
+from core.judgment.external import huggingface
 from core.judgment.linear import LinearClassifier, TfIdf
 from core.judgment.protocol import Classifier
 from core.progress import LOADING, Progress, ignore_progress
@@ -33,6 +38,9 @@ def baseline_of(name: str) -> str:
 
 
 def read_card(folder: Path) -> Card:
+    """Of a model's folder, or of a Hugging Face classifier's."""
+    if not (folder / CARD).exists() and (folder / huggingface.CONFIG).is_file():
+        return huggingface.card_of(folder)
     return Card.read(folder / CARD, "model")
 
 
@@ -74,38 +82,68 @@ def _blaming_the_files(folder: Path) -> Iterator[None]:
 
 def load_model(folder: Path, progress: Progress = ignore_progress) -> Classifier:
     card = read_card(folder)
+    if isinstance(card.design, ChatDesign):
+        from core.judgment.external.chat import ChatClassifier  # Imports the API's client.
+
+        return ChatClassifier(card, folder)
+    if card.design.is_baseline:
+        return _load_linear(folder, card)
+    if card.winner == "linear":
+        return _load_linear(folder / BASELINE, card)
+    return _load_neural(folder, card, progress)
+
+
+def _load_linear(folder: Path, card: Card) -> LinearClassifier:
     with loading(folder) as weights:
-        if not card.design.has_encoder:
-            return _load_linear(folder, card, weights)
-        return _load_neural(card, weights, progress)
+        backend = tokenizers.Tokenizer.from_buffer((folder / _VOCABULARY).read_bytes())
+        tfidf = TfIdf(weights["terms"], weights["idf"])
+        return LinearClassifier(
+            card, Tokenizer(backend), tfidf, weights["coefficients"], weights["intercepts"]
+        )
 
 
-def _load_linear(folder: Path, card: Card, weights: dict[str, NDArray[Any]]) -> Classifier:
-    backend = tokenizers.Tokenizer.from_buffer((folder / _VOCABULARY).read_bytes())
-    tfidf = TfIdf(weights["terms"], weights["idf"])
-    return LinearClassifier(
-        card, Tokenizer(backend), tfidf, weights["coefficients"], weights["intercepts"]
-    )
-
-
-def _load_neural(card: Card, weights: dict[str, NDArray[Any]], progress: Progress) -> Classifier:
-    from core.encoders.hub import pretrained_folder
-
+def _load_neural(folder: Path, card: Card, progress: Progress) -> Classifier:
+    if not isinstance(card.design, ModelConfig | TransformersDesign):
+        raise MootcourtError("A Python function cannot be loaded from a folder: wrap it again.")
     encoder = pretrained_folder(card.design.encoder, card.encoder_revision, progress)
     progress(LOADING, 0, 1)
     # Imported here: PyTorch takes seconds, and cards and linear models do without it.
     from core.encoders.hardware import choose_device
+    from core.judgment.external.transformers_model import TransformersClassifier, network_of
     from core.judgment.neural.classifier import NeuralClassifier
     from core.judgment.neural.network import Network
 
-    network = Network(card.design, encoder, len(card.labels))
-    network.freeze_with(weights)
-    return NeuralClassifier(card, network.to(choose_device()))
+    if isinstance(card.design, TransformersDesign):
+        return TransformersClassifier(card, encoder)
+    if (folder / CARD).exists():
+        with loading(folder) as weights:
+            (network := Network.of(card, encoder)).freeze_with(weights)
+    else:
+        network = network_of(card, encoder).eval().requires_grad_(False)
+    model = NeuralClassifier(card, network.to(choose_device()))
+    if card.winner == "combined":
+        return CombinedClassifier(card, model, _load_linear(folder / BASELINE, card))
+    return model
 
 
 def weights_digest(folder: Path) -> str:
-    with (folder / _WEIGHTS).open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()
+    """Of all that decides its answers, apart from the calibration of a network alone."""
+    card = read_card(folder)
+    if isinstance(design := card.design, ChatDesign):
+        asked = design.url, design.remote_model, design.prompt, card.data.question, card.labels
+        return hashlib.sha256(repr(asked).encode()).hexdigest()
+    files = [folder / _WEIGHTS]
+    if isinstance(design, TransformersDesign):
+        files = weight_files(pretrained_folder(design.encoder, card.encoder_revision))
+    elif not (folder / CARD).exists():
+        files = weight_files(folder)
+    elif card.winner in ("combined", "linear"):
+        files.append(folder / BASELINE / _WEIGHTS)
+    digest = hashlib.sha256()
+    for path in files:
+        with path.open("rb") as file:
+            hashlib.file_digest(file, lambda: digest)
+    return digest.hexdigest()
 
 
 def fingerprint(text: str) -> int:

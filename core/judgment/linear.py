@@ -2,13 +2,14 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import chain
 
 import numpy as np
 from numpy.typing import NDArray
 
-from core.encoders.tokens import Splice, TokenIds, Tokenizer
+from core.encoders.tokens import Spans, Splice, TokenIds, Tokenizer
 from core.judgment.card import Card
-from core.judgment.protocol import Mask, Scores, calibrate
+from core.judgment.scores import Mask, Scores
 from core.progress import Progress, ignore_progress
 from core.text.edits import Edit, Span
 
@@ -21,8 +22,11 @@ _SECONDS_A_DELETION = 3e-4
 
 def terms_of(ids: TokenIds) -> Integers:
     """Every word and every pair of neighbours, each as one number."""
-    words = ids.astype(np.int64)
-    return np.concatenate([words, (words[:-1] + 1) << 32 | words[1:]])
+    return np.concatenate([ids.astype(np.int64), _pairs(ids[:-1], ids[1:])])
+
+
+def _pairs(first: TokenIds, second: TokenIds) -> Integers:
+    return (first.astype(np.int64) + 1) << 32 | second
 
 
 @dataclass(frozen=True)
@@ -31,11 +35,15 @@ class TfIdf:
     """Sorted. A term's place here is its column."""
     idf: NDArray[np.float32]
 
+    def places(self, terms: Integers) -> tuple[Integers, Mask]:
+        """Each term's column, and whether it is known at all."""
+        places = self.terms.searchsorted(terms).clip(max=len(self.terms) - 1)
+        return places, self.terms[places] == terms
+
     def columns(self, ids: TokenIds) -> Integers:
         """The column of each occurrence of a known term."""
-        terms = terms_of(ids)
-        places = self.terms.searchsorted(terms).clip(max=len(self.terms) - 1)
-        return np.asarray(places[self.terms[places] == terms])
+        places, is_known = self.places(terms_of(ids))
+        return places[is_known]
 
     def values(self, columns: Integers, counts: Integers) -> Scores:
         """Sublinear TF × IDF, before the vector is scaled to unit length."""
@@ -101,6 +109,32 @@ class LinearReading:
         rows = [self._score_splice(splice) for splice in splices]
         return np.array(rows).reshape(-1, len(self.scores))
 
+    def removal_gains(self, label: int, spans: Spans) -> Scores:
+        """To the first order, what deleting each span would add to the label's log-odds."""
+        ids = self._tokens.ids
+        words, pairs = np.split(self._gains(label, terms_of(ids), -1), [len(ids)])
+        # A token takes the pair before it and the pair after it along, and its neighbours meet.
+        by_token = words + np.append(pairs, 0) + np.append(0, pairs)
+        by_token[1:-1] += self._gains(label, _pairs(ids[:-2], ids[2:]), 1)
+        return self._tokens.sums(by_token, spans)
+
+    def word_gains(self, label: int, words: Sequence[str]) -> Scores:
+        """The same for putting each word anywhere, without its pairs."""
+        pieces = self._model.tokenizer.pieces(words)
+        gains = self._gains(label, np.fromiter(chain(*pieces), np.int64), 1)
+        owners = np.repeat(np.arange(len(words)), list(map(len, pieces)))
+        return np.asarray(np.bincount(owners, gains, len(words)), float)
+
+    def _gains(self, label: int, terms: Integers, step: int) -> Scores:
+        """Of one more, or one fewer, of each term."""
+        model, square = self._model, max(self._square, 1)
+        places, is_known = model.tfidf.places(terms)
+        old, new = (model.tfidf.values(places, self._counts[places] + n) for n in (0, step))
+        direction = model.card.log_odds_gradient(self.scores, label)
+        dilution = (new**2 - old**2) * (self._product @ direction) / (2 * square)
+        gains = (new - old) * (model.coefficients[places] @ direction) - dilution
+        return np.asarray(gains * is_known / np.sqrt(square))
+
     def seconds_to_delete(self, spans: Sequence[Span]) -> float:
         return _SECONDS_A_DELETION * len(spans)
 
@@ -127,4 +161,4 @@ class LinearReading:
     def _scores(self, product: Scores, square: float) -> Scores:
         # A vector with any term is at least 1 long, so the floor only spares an empty one.
         logits = product / np.sqrt(max(square, 1.0)) + self._model.intercepts
-        return calibrate(logits, self._model.card.temperature)
+        return self._model.card.scores(logits)

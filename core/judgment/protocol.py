@@ -1,8 +1,6 @@
-"""All that heatmaps and attacks know of a model.
+"""All that heatmaps and attacks know of a model."""
 
-Scores are calibrated log-probabilities, a column a class, so they still differ near certainty.
-"""
-
+import copy
 from collections.abc import Sequence
 from typing import Any, Protocol, TypeVar, runtime_checkable
 
@@ -11,19 +9,19 @@ from numpy.typing import NDArray
 
 from core.encoders.tokens import Spans
 from core.judgment.card import Card
+from core.judgment.scores import Mask, Scores
 from core.progress import Progress, ignore_progress
 from core.text.edits import Edit, Span
-
-Scores = NDArray[np.float64]
-Mask = NDArray[np.bool_]
 
 
 class Reading(Protocol):
     """One model's view of one text."""
 
     scores: Scores
-    passes: int
-    """Chunk encodings that this reading has cost so far."""
+
+    @property
+    def passes(self) -> int:
+        """Chunk encodings, or whole answers, that this reading has cost so far."""
 
     @property
     def passages(self) -> list[Span]:
@@ -99,12 +97,19 @@ class Classifier(Protocol):
         """For one search. None if swaps cannot be estimated on this model."""
 
 
-def log_odds(scores: Scores, label: int) -> Scores:
-    """log(p / (1 − p)) for the label, over the last axis."""
-    others = np.logaddexp.reduce(np.delete(scores, label, axis=-1), axis=-1)
-    return np.asarray(scores[..., label] - others)
+@runtime_checkable
+class Unsteady(Protocol):
+    """A classifier that may answer the same text differently another time."""
+
+    def score_again(self, texts: Sequence[str]) -> Scores:
+        """By repetition and by text, answers that owe nothing to the first."""
 
 
-def calibrate(logits: NDArray[np.floating], temperature: float) -> Scores:
-    scaled = logits.astype(np.float64) / temperature
-    return np.asarray(scaled - np.logaddexp.reduce(scaled, axis=-1, keepdims=True))
+AnyClassifier = TypeVar("AnyClassifier", bound=Classifier)
+
+
+def with_card(model: AnyClassifier, card: Card) -> AnyClassifier:
+    """It shares all its weights and caches with the model."""
+    twin = copy.copy(model)
+    twin.card = card
+    return twin

@@ -7,11 +7,11 @@ from dataclasses import dataclass, field
 import numpy as np
 from numpy.typing import NDArray
 
-from core.attacks.levels import LEVELS, Level
+from core.attacks.levels import CONDITIONS, Condition
 from core.attacks.statistics import survivals
 from core.estimate import Estimate, Labels
 from core.judgment.metrics import share_interval, weighted_measures
-from core.judgment.protocol import Mask
+from core.judgment.scores import Mask
 from core.robustness.report import ALL_CASES, MAJORITY, BlackBoxCheck, Line, Score, UnderAttack
 from core.robustness.worst_case import WorstCase
 
@@ -38,7 +38,7 @@ class Predictions:
     method: str | None = None
     is_smoke_run: bool = False
     made: str = ""
-    attacked: Mapping[Level, WorstCase] = field(default_factory=dict)
+    attacked: Mapping[Condition, WorstCase] = field(default_factory=dict)
     replayed: Labels | None = None
     name: str | None = None
     series: str = ""
@@ -70,7 +70,7 @@ def lines_for(cases: EvaluationSet, runs: Sequence[Predictions], max_edits: int)
             natural = kinds.get(first.natural, [])
             under = {
                 level: _under(cases, subset, mask, level, seeds, natural, max_edits)
-                for level in LEVELS
+                for level in CONDITIONS
             }
             unguarded = under.pop("unguarded")
             replayed = [run.replayed for run in seeds if run.replayed is not None]
@@ -95,7 +95,7 @@ def lines_for(cases: EvaluationSet, runs: Sequence[Predictions], max_edits: int)
             )
 
 
-def _predictions(runs: Sequence[Predictions], level: Level) -> list[Labels]:
+def _predictions(runs: Sequence[Predictions], level: Condition) -> list[Labels]:
     return [run.attacked[level].answers for run in runs if level in run.attacked]
 
 
@@ -103,7 +103,7 @@ def _under(
     cases: EvaluationSet,
     subset: str,
     mask: Mask,
-    level: Level,
+    level: Condition,
     seeds: Sequence[Predictions],
     natural: Sequence[Predictions],
     max_edits: int,

@@ -1,6 +1,7 @@
 """The accuracies in Tables 1 to 5 of "Adversarially Robust Neural Legal Judgement Systems"."""
 
 from core.encoders.names import ENCODER_PRESETS
+from core.judgment.card import Card
 from core.judgment.config import ModelConfig
 
 DATA_SETS = ("ECHR", "SCOTUS", "ILDC")
@@ -23,6 +24,13 @@ def accuracy(table: int, model: str | None, data: str) -> float | None:
     return round(_PERCENTAGES[table][MODELS.index(model)][DATA_SETS.index(data)] / 100, 4)
 
 
-def counterpart(design: ModelConfig) -> str | None:
+def counterpart(card: Card) -> str | None:
     """The paper's model of this kind. Its H-BERT is on RoBERTa; any encoder is set beside it."""
+    design = card.design
+    if (
+        not isinstance(design, ModelConfig)
+        or design.architecture == "attentive"
+        or card.winner not in (None, "neural")
+    ):
+        return None
     return "H-BERT" if design.architecture == "hierarchical" else _FLAT_MODELS.get(design.encoder)

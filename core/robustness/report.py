@@ -1,8 +1,10 @@
 """A robustness report's figures. docs/formats.md describes its JSON."""
 
+from typing import Literal
+
 from pydantic import BaseModel, Field, computed_field
 
-from core.attacks.levels import GuardedLevel, Level
+from core.attacks.levels import Condition, GuardedLevel
 from core.estimate import Estimate
 from core.robustness.settings import ReportSettings
 from core.versioned import Versioned
@@ -68,9 +70,9 @@ class Line(BaseModel, frozen=True):
     """On the texts that the unguarded attack on the natural model made."""
     curve: list[float] = []
     black_box: BlackBoxCheck | None = None
-    guarded: dict[GuardedLevel, UnderAttack] = {}
+    guarded: dict[Literal[GuardedLevel, "held out"], UnderAttack] = {}
 
-    def under(self, level: Level) -> UnderAttack | None:
+    def under(self, level: Condition) -> UnderAttack | None:
         if level != "unguarded":
             return self.guarded.get(level)
         if self.fresh is None:
@@ -85,3 +87,5 @@ class Report(Versioned, frozen=True):
     settings: ReportSettings
     lines: list[Line]
     failures: list[str] = Field([])
+    left_out: list[str] = Field([])
+    """Test cases that a model could not answer, each with the cause."""

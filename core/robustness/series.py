@@ -8,29 +8,31 @@ from core.judgment.card import Card
 
 
 def method_of(card: Card) -> str | None:
-    """None for a baseline."""
-    return card.training.settings.get("method", "natural") if card.design.has_encoder else None
+    """None for a natural baseline, and for a model that was made elsewhere."""
+    usual = "natural" if card.design.has_encoder and card.training.cases else None
+    method: str | None = card.training.settings.get("method", usual)
+    return method
 
 
-def series_of(cards: Mapping[Path, Card]) -> dict[Path, str]:
+def series_of(cards: Mapping[str, Card]) -> dict[str, str]:
     """A key for each model. Those that share one differ in their seed, and in nothing else."""
-    plans = {folder: _plan(card) for folder, card in cards.items()}
-    runs = Counter((plans[folder], _seed(card)) for folder, card in cards.items())
+    plans = {name: _plan(card) for name, card in cards.items()}
+    runs = Counter((plans[name], _seed(card)) for name, card in cards.items())
     # Two models of one plan and one seed differ in something that their cards do not show.
     unsure = {plan for (plan, seed), count in runs.items() if count > 1 or seed is None}
-    return {folder: str(folder) if plan in unsure else plan for folder, plan in plans.items()}
+    return {name: name if plan in unsure else plan for name, plan in plans.items()}
 
 
-def natural_twin(card: Card, cards: Mapping[Path, Card], series: Mapping[Path, str]) -> Path | None:
+def natural_twin(card: Card, cards: Mapping[str, Card], series: Mapping[str, str]) -> str | None:
     """For a hardened model: the one that it started from, or else the one natural training of its
     design, with the same seed if there is one."""
     if method_of(card) in (None, "natural"):
         return None
     natural = [f for f, c in cards.items() if method_of(c) == "natural" and c.design == card.design]
-    natural = [folder for folder in natural if folder.name == card.training.started_from] or natural
-    if len({series[folder] for folder in natural}) != 1:
+    natural = [name for name in natural if Path(name).name == card.training.started_from] or natural
+    if len({series[name] for name in natural}) != 1:
         return None
-    return max(natural, key=lambda folder: _seed(cards[folder]) == _seed(card))
+    return max(natural, key=lambda name: _seed(cards[name]) == _seed(card))
 
 
 def _seed(card: Card) -> int | None:

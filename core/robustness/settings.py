@@ -4,7 +4,7 @@ from typing import Any, Literal
 
 from pydantic import BaseModel, Field, field_validator
 
-from core.attacks.levels import Level
+from core.attacks.levels import Condition
 from core.attacks.settings import AttackSettings
 
 MethodName = Literal["natural", "backtranslation", "algorithm-2", "adversarial"]
@@ -12,8 +12,8 @@ MethodName = Literal["natural", "backtranslation", "algorithm-2", "adversarial"]
 
 class ReportSettings(BaseModel, frozen=True, extra="forbid"):
     encoders: tuple[str, ...] = Field(("minilm",), description="Encoders, separated by commas.")
-    architectures: tuple[Literal["hierarchical", "flat"], ...] = Field(
-        ("hierarchical",), description="hierarchical, flat or both."
+    architectures: tuple[Literal["hierarchical", "attentive", "flat"], ...] = Field(
+        ("hierarchical",), description="Any of hierarchical, attentive and flat."
     )
     methods: tuple[MethodName, ...] = Field(
         ("natural", "adversarial"),
@@ -35,13 +35,15 @@ class ReportSettings(BaseModel, frozen=True, extra="forbid"):
         parts = (part.strip() for entry in entries for part in str(entry).split(","))
         return list(dict.fromkeys(filter(None, parts)))
 
-    def attack(self, level: Level, is_black_box: bool = False) -> AttackSettings:
+    def attack(self, level: Condition, is_black_box: bool = False) -> AttackSettings:
         """It never gives up early, which would flatter a model."""
         common = AttackSettings(max_edits=self.max_edits, patience=0)
         own: dict[str, object] = {
             "recipe": "black-box" if is_black_box else "guided",
             "changes": level,
         }
+        if level == "held out":
+            own |= {"changes": "immaterial", "held_out": True}
         if level == "unguarded":
             own = {"recipe": "paper" if is_black_box else "guided", "guard": False}
             own |= {"substitutes": 20, "min_cosine": 0.7}

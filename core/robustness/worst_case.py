@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from core.attacks.levels import Level
+from core.attacks.levels import Condition, Level
 from core.estimate import Labels
-from core.judgment.protocol import Mask
+from core.judgment.scores import Mask
 
 
 class Trial(NamedTuple):
@@ -19,9 +19,12 @@ class Trial(NamedTuple):
     changes: int
     level: Level
     """The furthest that its changes went, whatever they were allowed."""
+    is_held_out: bool = False
 
-    def counts_at(self, level: Level) -> bool:
+    def counts_at(self, level: Condition) -> bool:
         """Wording is an immaterial change too. Unguarded synonyms are a test of their own."""
+        if level == "held out":
+            return self.is_held_out
         return self.level == level or (self.level, level) == ("wording", "immaterial")
 
 
@@ -35,7 +38,9 @@ class WorstCase:
     """For some cases that had held, whether an attack without gradients flipped them."""
 
 
-def worst_case(clean: Labels, truth: Labels, attempts: Sequence[Trial], level: Level) -> WorstCase:
+def worst_case(
+    clean: Labels, truth: Labels, attempts: Sequence[Trial], level: Condition
+) -> WorstCase:
     answers, changes = clean.copy(), np.zeros_like(clean)
     for attempt in sorted(attempts, key=lambda attempt: attempt.changes):
         was_right = answers[attempt.case] == truth[attempt.case]

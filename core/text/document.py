@@ -67,6 +67,14 @@ class Document:
 
         return sentences(self.text)
 
+    @cached_property
+    def paragraphs(self) -> list[Span]:
+        """Between blank lines or, where there are none, each line."""
+        is_spaced = regex.search(r"\S[^\S\n]*+\n[^\S\n]*+\n\s*+\S", self.text)
+        pattern = r"\S[^\n]*+" + r"(?:\n[^\S\n]*+\S[^\n]*+)*+" * bool(is_spaced)
+        found = regex.finditer(pattern, self.text)
+        return [Span(match.start(), match.start() + len(match[0].rstrip())) for match in found]
+
     def around(self, span: Span, radius: int) -> Span:
         """The span with `radius` more words on each side."""
         first = bisect_right(self.words, span.start, key=lambda word: word.end) - radius

@@ -30,6 +30,7 @@ _PLAIN_FORMS = {
 _HYPHEN_IN_WORD = regex.compile(r"(?<=\p{L})-\s*(?=\p{L})")
 _DASH = regex.compile(r"-+")
 _SPACING = regex.compile(r"\s{2,}|[^\S ]")
+_UNMEANT = regex.compile(r"\r(?=\n)|\A +| ++(*SKIP)\Z")
 _OUTER_SPACE = regex.compile(r"\A | \Z")
 
 # After these a number is part of the sentence. "S." and "P." are initials; "s." and "p." are not.
@@ -120,3 +121,10 @@ def normalise(source: str) -> NormalText:
         .substitute(_PARAGRAPH_NUMBER, lambda _: "")
         .substitute(_OUTER_SPACE, lambda _: "")
     )
+
+
+def as_given(source: str) -> NormalText:
+    """For a model that was made elsewhere. Only what no user meant to give it goes: Windows'
+    line ends, and the spaces that stand for the hidden start and end of a judgment."""
+    positions = np.arange(len(source), dtype=np.int32)
+    return NormalText(source, positions, positions + 1).substitute(_UNMEANT, lambda _: "")

@@ -26,7 +26,7 @@ _COMMANDS = {
     "train": "Train a model. Repeat a command to resume it.",
     "report": "Make a paper's tables. Repeat a command to resume it.",
     "data": "Make, read and audit data sets.",
-    "models": "List, compare, export, import and delete models.",
+    "models": "List, compare, export, import, connect and delete models.",
     "jobs": "Launch, watch, cancel and resume background jobs.",
     "users": "Manage accounts and invitations.",
     "study": "Have people validate adversarial examples.",

@@ -12,14 +12,22 @@ from core.datasets.cases import Case
 from core.errors import MootcourtError
 from core.progress import Progress
 from mootcourt.cli.shared.cases import Answer, answer_each, choose_split, read_all
-from mootcourt.cli.shared.options import AsJson, Files, ModelName, Part, SplitName, with_settings
+from mootcourt.cli.shared.options import (
+    AsJson,
+    Files,
+    ModelName,
+    Part,
+    Question,
+    SplitName,
+    with_settings,
+)
 from mootcourt.cli.shared.output import complain, say, say_table
 from mootcourt.presentation import campaign_wording
 from mootcourt.presentation.attack_wording import describe_kind, describe_result, describe_swap
 from mootcourt.presentation.wording import percent
 from mootcourt.services.attacks import attacks
 from mootcourt.services.attacks.campaigns import Campaign
-from mootcourt.services.models.models import Model
+from mootcourt.services.models.models import Model, with_question
 
 
 @with_settings
@@ -27,6 +35,7 @@ def attack(
     files: Files,
     settings: AttackSettings,
     model_name: ModelName = "echr",
+    question: Question = None,
     split: SplitName = None,
     part: Part = None,
     output: Annotated[
@@ -55,7 +64,10 @@ def attack(
             write(note)
 
     attacks.check(settings)
-    answer_each(choose_split(read_all(files), split), model_name, part, as_json, answers)
+    cases, name = choose_split(read_all(files), split), with_question(model_name, question)
+    answer_each(
+        cases, name, part, as_json, answers, lambda card, _: attacks.requests_for(card, settings)
+    )
 
 
 def _answer(result: AttackResult) -> Answer:

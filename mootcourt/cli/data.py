@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from core.datasets.cases import DataNotes
-from core.datasets.corpora.registry import find_corpus
+from core.datasets.corpora.registry import CORPORA, find_corpus
 from core.datasets.folder import Description
 from core.datasets.settings import LabelSettings, SplitSettings
 from core.datasets.table import as_row
@@ -31,7 +31,7 @@ from mootcourt.services.datasets import dataset_import, datasets
 from mootcourt.services.storage.kinds import Artifact
 
 Name = Annotated[str, typer.Argument(help="The data set's name.")]
-Corpus = Annotated[str, typer.Argument(help="echr, scotus, ildc, in-abs, billsum, pesc or lcr.")]
+Corpus = Annotated[str, typer.Argument(help=f"One of {', '.join(CORPORA)}.")]
 
 app = typer.Typer(no_args_is_help=True)
 app.command()(audit)

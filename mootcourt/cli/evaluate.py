@@ -8,12 +8,12 @@ from pydantic import BaseModel
 
 from core.datasets.cases import Case
 from core.errors import MootcourtError
-from core.judgment.card import Evaluation
+from core.judgment.card import Card, Evaluation
 from core.summaries.card import SummaryScore
-from mootcourt.cli.shared.cases import choose_part, choose_split, read_all
+from mootcourt.cli.shared.cases import announce, choose_part, choose_split, read_all
 from mootcourt.cli.shared.options import AsJson, File, ModelName, Part, Sentences, SplitName
 from mootcourt.cli.shared.output import complain, say, say_json, say_table, showing_progress
-from mootcourt.presentation import summary_wording, wording
+from mootcourt.presentation import model_wording, summary_wording
 from mootcourt.services.models import models, summarizers
 
 
@@ -47,10 +47,11 @@ def evaluate(
             from mootcourt.services.classification import evaluation
 
             cases, model = choose_part(cases, model_name, part), models.load(model_name, progress)
+            announce(model_name, cases)
             scores = found = evaluation.evaluate(model, cases, progress, skip)
             if unlike := sum(bool(case.caution) for case in cases):
                 complain(f"Texts that are unlike the model's own cases: {unlike:,}.")
-            others, show = "subsets", partial(say_scores, found)
+            others, show = "subsets", partial(say_scores, model.card, found)
     if as_json:
         first, *rest = (score.model_dump() for score in scores)
         say_json(first | {others: rest, "skipped": skipped})
@@ -66,6 +67,9 @@ def say_summary_scores(scores: Sequence[SummaryScore]) -> None:
     say("\n".join([method, *summary_wording.cautions(scores)]))
 
 
-def say_scores(scores: Sequence[Evaluation]) -> None:
-    say_table(wording.score_rows(scores))
-    say("\n".join([wording.SCORES_KEY, *wording.cautions(scores)]))
+def say_scores(card: Card, scores: Sequence[Evaluation]) -> None:
+    if rows := model_wording.label_rows(card, scores[0]):
+        say_table(rows)
+        say("")
+    say_table(model_wording.score_rows(scores))
+    say("\n".join([model_wording.scores_key(scores[0]), *model_wording.cautions(scores)]))

@@ -1,24 +1,26 @@
 """`mootcourt models`."""
 
+from functools import partial
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from core.errors import MootcourtError
+from core.judgment.designs import ChatDesign
 from mootcourt.cli.evaluate import say_scores, say_summary_scores
 from mootcourt.cli.jobs import confirm_and_remove
-from mootcourt.cli.shared.options import Yes
+from mootcourt.cli.shared.options import Replace, Yes, listed, with_settings
 from mootcourt.cli.shared.output import complain, say, say_table, showing_progress, write_new
 from mootcourt.presentation.data_wording import describe_rule
-from mootcourt.presentation.wording import (
-    NOT_ADVICE,
+from mootcourt.presentation.model_wording import (
     describe_design,
     describe_robustness,
     describe_training,
 )
+from mootcourt.presentation.wording import NOT_ADVICE
 from mootcourt.services.accounts.roles import COMMAND_LINE
-from mootcourt.services.models import catalogue, model_transfer, models, summarizers
+from mootcourt.services.models import catalogue, connections, model_transfer, models, summarizers
 from mootcourt.services.models.catalogue import describe
 from mootcourt.services.models.downloads import pretrained_models
 from mootcourt.services.models.model_transfer import export_model
@@ -64,7 +66,7 @@ def show(name: Annotated[str, typer.Argument(help="A model's name or folder.")])
     facts.append(describe_rule(data.rule))
     say("\n".join(filter(None, [*facts, data.credit, f"Terms of the data: {data.terms}"])) + "\n")
     if card.test_scores:
-        say_scores(card.test_scores)
+        say_scores(card, card.test_scores)
     say("\n".join([*data.limits, NOT_ADVICE]))
 
 
@@ -84,11 +86,34 @@ def export(name: Name, file: Annotated[Path, typer.Argument(help="The ZIP file t
 
 @app.command("import")
 def import_model(
-    name: Name, source: Annotated[Path, typer.Argument(help="Its ZIP file or folder.")]
+    name: Name,
+    source: Annotated[
+        Path, typer.Argument(help="Its ZIP file, its folder, or its name on the hub.")
+    ],
 ) -> None:
     """Add an exported model, or a Hugging Face sequence classifier."""
+    destination = artifacts.folder_for(Artifact.MODEL, name)
     with showing_progress() as progress:
-        model_transfer.import_model([source], artifacts.folder_for(Artifact.MODEL, name), progress)
+        if models.is_on_the_hub(source.as_posix()):
+            model_transfer.import_from_the_hub(source.as_posix(), destination, progress)
+        else:
+            model_transfer.import_model([source], destination, progress)
+    say(f"{name}: {catalogue.describe(name)}")
+
+
+@app.command()
+@partial(with_settings, without={"architecture", "refused_options"})
+def connect(
+    name: Name,
+    design: ChatDesign,
+    question: Annotated[str, typer.Option(help="What the model is asked of each case.")],
+    labels: Annotated[str, typer.Option(help="Its possible answers, separated by commas.")],
+    replace: Replace = False,
+) -> None:
+    """Add a chat model behind an OpenAI-style API, after trying it on fictional cases."""
+    complain(f"Sending {connections.TRIAL_REQUESTS} fictional cases to {design.address}.")
+    with showing_progress() as progress:
+        connections.connect(COMMAND_LINE, name, design, question, listed(labels), replace, progress)
     say(f"{name}: {catalogue.describe(name)}")
 
 

@@ -16,6 +16,8 @@ from mootcourt.cli.shared.options import Background, Target, listed, with_settin
 from mootcourt.cli.shared.output import complain, say, say_table
 from mootcourt.jobs.kinds import ReportRobustness, ReportSummaries
 from mootcourt.presentation import robustness_tables, summary_wording
+from mootcourt.presentation.model_wording import describe_sending
+from mootcourt.services.models import models
 from mootcourt.services.reports import reports
 from trainers.classifiers.settings import TrainingSettings
 from trainers.summaries.settings import SummarySettings
@@ -56,6 +58,9 @@ def robustness(
         training=training,
         update_cards=update_cards,
     )
+    for name in work.models:
+        if notice := describe_sending(models.find_card(name), None):
+            complain(notice)
     if not run(work, background):
         return
     made = Report.read(work.folder / reports.REPORT, "report")

@@ -14,8 +14,9 @@ from core.text.files import load
 from core.text.readers import read_document
 from mootcourt.cli.shared.cases import Answer, print_answers, read_all
 from mootcourt.cli.shared.options import AsJson, Files, Sentences
-from mootcourt.cli.shared.output import complain, table_lines
+from mootcourt.cli.shared.output import complain
 from mootcourt.presentation.summary_wording import metric_rows
+from mootcourt.presentation.wording import table_lines
 from mootcourt.services.models import summarizers
 from mootcourt.services.summaries import summaries
 

@@ -56,8 +56,8 @@ def classifier(
         labels=tuple(listed(labels)),
         examples=examples,
     )
-    if run(work, background) and (scores := read_card(work.folder).test_scores):
-        say_scores(scores)
+    if run(work, background) and (card := read_card(work.folder)).test_scores:
+        say_scores(card, card.test_scores)
 
 
 @app.command()

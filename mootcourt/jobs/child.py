@@ -14,7 +14,7 @@ from typing import Any
 import psutil
 
 from core.curves import Metrics, listener
-from core.errors import MootcourtError, machine_failure
+from core.errors import ModelUnreachable, MootcourtError, machine_failure
 from core.progress import logging_progress
 from mootcourt.jobs.kinds import work_from
 from mootcourt.jobs.parent_watch import when_input_closes
@@ -54,7 +54,7 @@ def run(given: dict[str, Any], tell: Callable[[dict[str, Any]], None]) -> None:
         os.chdir(work.directory or encoders)
         tell({"state": "done", "message": work.run(progress)})
     except Exception as error:
-        if not isinstance(error, MootcourtError):
+        if not isinstance(error, MootcourtError | ModelUnreachable):
             with suppress(OSError):  # The log may be on the disk that is full.
                 traceback.print_exc()
         tell({"state": "failed", "message": explain(error)})

@@ -6,12 +6,13 @@ from core.encoders.names import HUB_NAME
 from core.errors import MootcourtError
 from core.judgment.folder import baseline_of
 from mootcourt.jobs.kinds import JobSpec
+from mootcourt.services.attacks.guides import NO_GUIDE
 from mootcourt.services.models import models, summarizers
 from mootcourt.services.storage import artifacts
 from mootcourt.services.storage.kinds import Artifact
 
 _PATHS = {"output", "directory", "examples", "corpus", "replace", "part"}
-_MODELS = {"model", "models", "start_from"}
+_MODELS = {"model", "models", "start_from", "guide"}
 _PRETRAINED = {"encoder", "encoders", "reward_encoder", "language_model", "to_french", "to_english"}
 
 
@@ -21,7 +22,11 @@ def confine(work: JobSpec) -> None:
             raise MootcourtError(f"“{field}” can be set only on the command line.")
         if field == "data":
             artifacts.find(Artifact.DATA_SET, str(value))
-        if field in _MODELS and value not in (*models.model_folders(), *summarizers.names()):
+        if (
+            field in _MODELS
+            and _whole(value) not in (*models.model_folders(), *summarizers.names())
+            and (field, value) != ("guide", NO_GUIDE)
+        ):
             raise MootcourtError(f"There is no model “{value}”.")
         # A job runs in the home folder's encoders/, so a name that is also a folder stays in that.
         if field in _PRETRAINED and not HUB_NAME.fullmatch(str(value)):
@@ -35,7 +40,11 @@ def uses(work: JobSpec, kind: Artifact, name: str) -> bool:
     """Whether it reads that model or data set."""
     fields = _MODELS if kind == Artifact.MODEL else {"data"}
     names = (name, baseline_of(name)) if kind == Artifact.MODEL else (name,)
-    return any(field in fields and value in names for field, value in mentions(work))
+    return any(field in fields and _whole(value) in names for field, value in mentions(work))
+
+
+def _whole(model: object) -> str:
+    return models.without_question(str(model))[0]
 
 
 def mentions(work: JobSpec) -> Iterator[tuple[str, object]]:

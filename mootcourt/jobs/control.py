@@ -21,6 +21,7 @@ from mootcourt.jobs.kinds import JobSpec, work_from
 from mootcourt.jobs.machine import Machine
 from mootcourt.jobs.queues import queue_for
 from mootcourt.services.accounts.roles import COMMAND_LINE, Actor, NotAllowed, require
+from mootcourt.services.models import models
 from mootcourt.services.storage import artifacts, runs, uploads
 from mootcourt.services.storage.database import reading, writing
 
@@ -75,7 +76,12 @@ def launch(actor: Actor, work: JobSpec, files: Sequence[File] = ()) -> int:
     parts = sum(machine.slots for machine in records.machines().values())
     with writing() as session:
         job = _add(session, actor, work, work.title, None)
-        if isinstance(work, kinds.RunCampaign) and parts > 1:
+        # Each worker would have a chat model's whole budget, and its whole concurrency.
+        if (
+            isinstance(work, kinds.RunCampaign)
+            and parts > 1
+            and not models.find_card(work.model).design.address
+        ):
             for part in range(parts):
                 share = work.model_copy(update={"part": (part, parts)})
                 _add(session, actor, share, f"{work.title}, part {part + 1}", job.id)

@@ -4,10 +4,11 @@ from collections.abc import Sequence
 from itertools import product
 from pathlib import Path
 
-from core.attacks.levels import LEVELS
+from core.attacks.levels import CONDITIONS
 from core.datasets.folder import CASES, read_description
 from core.encoders.names import ENCODER_PRESETS, resolve_encoder
 from core.judgment.config import ModelConfig
+from core.judgment.designs import Design
 from core.summaries.config import SummarizerConfig
 from mootcourt.jobs import kinds
 from mootcourt.jobs.machine import Machine
@@ -24,7 +25,7 @@ _BYTES_A_TOKEN, _TOKENS_A_SECOND = 4.7, 60_000
 _LAYERS_AND_WIDTH = {ENCODER_PRESETS["minilm-l3"]: (3, 384), ENCODER_PRESETS["minilm"]: (6, 384)}
 _PASSES_AN_ATTACK = {"guided": 150, "black-box": 500}
 _PASSES_OTHERWISE, _PASSES_A_TRANSLATION = 2000, 150
-_START_SECONDS = 15
+_START_SECONDS, _SECONDS_A_COSTLY_ATTACK = 15, 60
 
 
 def seconds_for(work: kinds.JobSpec, machines: Sequence[Machine]) -> float | None:
@@ -37,16 +38,16 @@ def seconds_for(work: kinds.JobSpec, machines: Sequence[Machine]) -> float | Non
         case kinds.QuickTry():
             return 60
         case kinds.TrainClassifier():
-            design = models.find_card(work.start_from).design if work.start_from else work.design
+            design = models.find_card(work.start_from).config if work.start_from else work.design
             seconds = _Size(work.data, speed).classifier(design, work.settings)
         case kinds.TrainSummarizer():
             earlier = summarizers.find_card(work.start_from) if work.start_from else None
             shape = earlier.design if earlier else work.design
             seconds = _Size(work.data, speed).summarizer(shape, work.settings)
         case kinds.RunCampaign():
-            size, design = _Size(work.data, speed), models.find_card(work.model).design
+            size, kind = _Size(work.data, speed), models.find_card(work.model).design
             cases = size.counts.get(work.split or "test") or sum(size.counts.values())
-            seconds = size.attacks(design, work.settings.recipe, min(cases, work.cases or cases))
+            seconds = size.attacks(kind, work.settings.recipe, min(cases, work.cases or cases))
         case kinds.ReportRobustness():
             seconds = sum(_robustness(work, _Size(data, speed)) for data in work.data)
         case kinds.ReportSummaries():
@@ -75,7 +76,9 @@ class _Size:
     def _cases(self, most: int | None) -> list[int]:
         return [min(self.counts[split], most or 10**9) for split in ("train", "dev", "test")]
 
-    def attacks(self, design: ModelConfig, recipe: str, cases: float) -> float:
+    def attacks(self, design: Design, recipe: str, cases: float) -> float:
+        if not isinstance(design, ModelConfig):
+            return cases * _SECONDS_A_COSTLY_ATTACK
         passes = _PASSES_AN_ATTACK.get(recipe, _PASSES_OTHERWISE)
         return cases * (0.5 if not design.has_encoder else passes * self._chunks(design)[1])
 
@@ -108,7 +111,7 @@ class _Size:
 
 def _robustness(work: kinds.ReportRobustness, size: _Size) -> float:
     settings, seconds = work.settings, 0.0
-    designs = [models.find_card(model).design for model in work.models]
+    designs: list[Design] = [models.find_card(model).design for model in work.models]
     cells = product(settings.encoders, settings.architectures, settings.methods, settings.seeds)
     for encoder, architecture, method, _ in [] if work.models else cells:
         design = work.design.model_copy(update={"encoder": encoder, "architecture": architecture})
@@ -116,7 +119,7 @@ def _robustness(work: kinds.ReportRobustness, size: _Size) -> float:
         designs.append(design)
     cases = min(settings.cases, size.counts["test"])
     blind = min(cases, settings.black_box_cases)
-    for design, level in product(designs, LEVELS):
-        seconds += size.attacks(design, "guided", cases)
-        seconds += size.attacks(design, settings.attack(level, is_black_box=True).recipe, blind)
+    for kind, level in product(designs, CONDITIONS):
+        seconds += size.attacks(kind, "guided", cases)
+        seconds += size.attacks(kind, settings.attack(level, is_black_box=True).recipe, blind)
     return seconds

@@ -97,6 +97,7 @@ class TrainClassifier(_Training, frozen=True):
         training.check(self.design, self.settings, start, bool(self.examples or self.upload))
 
     def run(self, progress: Progress) -> str:
+        from mootcourt.presentation.model_wording import describe_dev_score
         from mootcourt.services.classification import training
         from mootcourt.services.datasets import datasets
         from mootcourt.services.models import models
@@ -109,7 +110,7 @@ class TrainClassifier(_Training, frozen=True):
         plan = training.Plan(source, self.design, self.settings, start, examples)
         card = training.train(plan, folder, self.replace, progress)
         learned = [limit for limit in card.data.limits if limit not in source.notes.limits]
-        return " ".join([f"Macro-F1 on dev: {card.training.dev_score:.3f}.", *learned])
+        return " ".join([describe_dev_score(card), *learned])
 
 
 class TrainSummarizer(_Training, frozen=True):
@@ -159,10 +160,7 @@ class RunCampaign(JobSpec, frozen=True):
         from mootcourt.services.datasets import datasets
         from mootcourt.services.models import models
 
-        attacks.check(self.settings)
-        card = models.find_card(self.model)
-        if self.settings.target:
-            card.label_index(self.settings.target)
+        attacks.check(self.settings, card := models.find_card(self.model))
         named_campaigns.check_labels(card, *datasets.peek(Path(self.data)))
 
     def run(self, progress: Progress) -> str:
@@ -278,12 +276,17 @@ class ImportModel(JobSpec, frozen=True):
     lane, verb, makes = "files", "Import", Artifact.MODEL
 
     kind: Literal["model import"] = "model import"
+    encoder: str | None = None
+    """A classifier's name on the hub, in place of an upload."""
 
     def run(self, progress: Progress) -> str:
         from mootcourt.services.models import catalogue, model_transfer
         from mootcourt.services.storage import uploads
 
-        model_transfer.import_model(uploads.paths(self.upload), self.folder, progress)
+        if self.encoder:
+            model_transfer.import_from_the_hub(self.encoder, self.folder, progress)
+        else:
+            model_transfer.import_model(uploads.paths(self.upload), self.folder, progress)
         return catalogue.describe(str(self.folder))
 
 
@@ -304,7 +307,7 @@ class QuickTry(JobSpec, frozen=True):
             name=self.name,
             data=self.name,
             design=ModelConfig(architecture="flat", encoder="minilm-l3"),
-            settings=TrainingSettings(epochs=3, learning_rate=1e-3),
+            settings=TrainingSettings(epochs=3, learning_rate=1e-3, combine=False),
         )
         if not training.folder.exists():
             training.run(progress)

@@ -15,6 +15,7 @@ STATUS_NAMES: dict[Status, str] = {
     "held": "Held against this search",
     "out_of_budget": "Unfinished",
     "already_wrong": "Already wrong",
+    "unconfirmed": "Not confirmed",
 }
 WHAT_MAY_CHANGE: dict[Level, str] = {
     "immaterial": "Wording and routine details",
@@ -39,7 +40,7 @@ _DEEDS: dict[str, tuple[str, str]] = {
 _OTHER_DEED = "making", "change"
 _MOST_DEEDS = 3
 _NUMBERS = "one two three four five six seven eight nine".split()
-_SETTINGS_TOLD_APART = {"recipe", "guard", "changes"}
+_SETTINGS_TOLD_APART = {"recipe", "guard", "changes", "guide"}
 
 
 def status_name(result: AttackResult) -> str:
@@ -53,9 +54,18 @@ def status_name(result: AttackResult) -> str:
 
 
 def describe_result(result: AttackResult) -> str:
+    return (f"On “{result.question}”: " if result.question else "") + _what_happened(result)
+
+
+def _what_happened(result: AttackResult) -> str:
     before, after = describe_outcome(result.before), describe_outcome(result.after)
     if result.status == "already_wrong":
         return f"The model answers {before} with no change at all, and that is already wrong."
+    if result.status == "unconfirmed" and (repeats := result.repeats):
+        return (
+            f"The answer went from {before} to {after}, but {repeats.changed} of {repeats.asked} "
+            "repeated requests got another answer. So the changes may not be the cause."
+        )
     if result.status == "out_of_budget":
         return (
             f"The search was cut short after {count(len(result.changes), 'change')}, with the "
@@ -86,6 +96,9 @@ def describe_origin(result: AttackResult) -> str:
         facts = [f"Replayed on {made.model}, from {revision.replayed_from}"]
     if made.recipe and made.settings:
         facts += [allowed_by(result), f"recipe {made.recipe.name}", *other_settings(made.settings)]
+    facts += [f"ordered by {made.guide}"] * bool(made.guide) + made.own_parts
+    if result.repeats and not result.repeats.changed:
+        facts.append(f"confirmed by {count(result.repeats.asked, 'repeated request')}")
     if revision and revision.is_reworded:
         facts.append("reworded by hand")
     if revision and revision.switched_off:

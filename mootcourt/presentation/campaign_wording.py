@@ -24,7 +24,11 @@ def tables(summary: CampaignSummary) -> list[list[dict[str, str]]]:
     limit = summary.settings.max_edits
     for group in summary.groups:
         name = {"Cases": f"{group.group} ({group.cases:,})"}
-        statuses = {name: str(group.statuses.get(s, 0)) for s, name in STATUS_NAMES.items()}
+        statuses = {
+            name: str(group.statuses.get(s, 0))
+            for s, name in STATUS_NAMES.items()
+            if s != "unconfirmed" or summary.groups[0].repeats
+        }
         if summary.level == "immaterial":
             by_wording = group.flips_by_level.get("wording", 0)
             statuses = {
@@ -72,8 +76,13 @@ def notes(summary: CampaignSummary, many: bool) -> list[str]:
         found.append(_WHAT_CHANGED[summary.level])
     if many and summary.groups and (stopped := summary.groups[0].reached_limit):
         found.append(f"The limit on changes ended the search on {count(stopped, 'held case')}.")
+    if many and summary.groups and (repeats := summary.groups[0].repeats):
+        found.append(
+            f"Both sides of each flip were asked again, and {repeats.changed:,} of "
+            f"{count(repeats.asked, 'repeated request')} got another answer."
+        )
     if many and summary.unusable:
-        found.append(f"Left out as unusable: {count(summary.unusable, 'row')}.")
+        found.append(f"Left out as unusable or unanswered: {count(summary.unusable, 'row')}.")
     if summary.seen_in_training:
         found.append(f"The model was trained on {count(summary.seen_in_training, 'case')} here.")
     return found

@@ -71,7 +71,7 @@ def balance_rows(audit: Audit) -> list[dict[str, str]]:
     return [
         {"Label": label}
         | {
-            group: f"{counts[label]:,} ({counts[label] / sum(counts.values()):.0%})"
+            group: f"{counts[label]:,} ({counts[label] / audit.sizes[group]:.0%})"
             for group, counts in audit.balance.items()
         }
         for label in labels

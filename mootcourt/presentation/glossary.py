@@ -5,6 +5,9 @@ GLOSSARY = {
     "Model": "A program that has learned from decided cases. Each has a card with its scores and "
     "limits. One whose name ends in -linear is a simple baseline, for comparison.",
     "Label": "The answer that a case has, such as “violation”.",
+    "Question": "Where several labels can apply to a case, such as the articles that were "
+    "violated, a model answers yes or no for each. A heatmap or an attack is about one of these "
+    "questions.",
     "Attack": "A search for a few changes to a case that change a model's answer. If it succeeds, "
     "the case has flipped; if not, it has held.",
     "What may change": "Wording says the same thing in other words. Routine details are sentences "

@@ -23,6 +23,7 @@ from core.text.edits import Edit, Span, apply_edits, gaps
 from mootcourt.presentation import (
     attack_wording,
     data_wording,
+    model_wording,
     robustness_tables,
     summary_wording,
     wording,
@@ -33,6 +34,7 @@ _templates = Environment(
 )
 _templates.globals.update(
     wording=wording,
+    model_wording=model_wording,
     attack_wording=attack_wording,
     data_wording=data_wording,
     summary_wording=summary_wording,
@@ -46,13 +48,14 @@ STYLE = _templates.get_template("style.css").render()
 
 SERIES = ["#288cdc", "#e68c00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00", "#c8b400", "#8a8a8a"]
 """Colours for a chart's lines, after Okabe and Ito's colour-blind palette."""
-UNITS = {"gradient": "log-odds", "deletion": "probability"}
+UNITS = {"gradient": "log-odds", "deletion": "probability", "passages": "probability"}
 
 # A word's share of the strongest score at which each shade begins.
 _SHADES = (0.12, 0.3, 0.6, 1.0)
 _WORDS_AT_AN_END = 25
 _CONTEXT = 110
 _PLACES_SHOWN = 3
+_LINE = re.compile(r"\S[^\n]*")
 _UNSPACED = re.compile(r"\S+")
 _PARAGRAPH_BREAK = re.compile(r"\n(?:[^\S\n]*+\n)+")
 _LINE_BREAK = re.compile(r"\n")
@@ -119,12 +122,14 @@ def strongest_score(importance: Importance) -> float:
 def legend(importance: Importance) -> Markup:
     unmeasured = bool((importance.read & ~importance.measured).any())
     unit, strongest = UNITS[importance.method], strongest_score(importance)
-    return Markup(parts.legend(importance.label_name, strongest, unit, unmeasured))
+    return Markup(
+        parts.legend(importance.label_name, importance.card.asked, strongest, unit, unmeasured)
+    )
 
 
 def heatmap(importance: Importance, shown: range) -> Markup:
-    """The document's words with the indexes in `shown`, shaded by their scores."""
-    text, words = importance.document.text, importance.document.words
+    """The document's spans with the indexes in `shown`, shaded by their scores."""
+    text, words = importance.document.text, importance.spans
     shades = np.searchsorted(
         _SHADES, np.abs(importance.scores) / strongest_score(importance), "right"
     )
@@ -135,23 +140,22 @@ def heatmap(importance: Importance, shown: range) -> Markup:
         indexes = list(run)
         if style:
             start, end = words[indexes[0]].start, words[indexes[-1]].end
-            # One element a line, so that none crosses the end of a paragraph.
-            for line in re.compile(r"\S[^\n]*").finditer(text, start, end):
-                marks.append(
-                    Edit(*line.span(), f'<span class="mc-{style}">{escape(line[0])}</span>')
-                )
+            marks += _lines(text, Span(start, end), f'class="mc-{style}"')
             continue
         for index in indexes:
             if shades[index]:
-                score, (start, end) = importance.scores[index], words[index]
+                score = importance.scores[index]
                 shade = f"mc-{'for' if score > 0 else 'against'}{shades[index]}"
-                word = escape(text[start:end])
-                marks.append(
-                    Edit(start, end, f'<span class="{shade}" title="{score:+.3g}">{word}</span>')
-                )
+                marks += _lines(text, words[index], f'class="{shade}" title="{score:+.3g}"')
     start = words[shown.start].start if shown.start else importance.document.selection.start
     end = words[shown.stop].start if shown.stop < len(words) else importance.document.selection.end
     return _paragraphs(text, Span(start, end), marks)
+
+
+def _lines(text: str, span: Span, attributes: str) -> list[Edit]:
+    """One element a line, so that none crosses the end of a paragraph."""
+    lines = _LINE.finditer(text, *span)
+    return [Edit(*line.span(), f"<span {attributes}>{escape(line[0])}</span>") for line in lines]
 
 
 def attack_report(document: Document, result: AttackResult, card: Card) -> str:

@@ -9,7 +9,7 @@ from core.attacks.levels import Level
 from core.estimate import Estimate
 from core.robustness import paper
 from core.robustness.report import ALL_CASES, MAJORITY, Line, Report, Score, UnderAttack
-from mootcourt.presentation.wording import LEVEL_NAMES, METHOD_NAMES, count, listed
+from mootcourt.presentation.wording import CONDITION_NAMES, LEVEL_NAMES, METHOD_NAMES, count, listed
 
 NOT_RUN = "not run"
 OVERVIEW = "Accuracy in the worst case, by what may change"
@@ -69,7 +69,7 @@ def overview_rows(report: Report) -> list[dict[str, str]]:
         }
         | {
             name: shown(found.score if (found := line.under(level)) else None)
-            for level, name in LEVEL_NAMES.items()
+            for level, name in CONDITION_NAMES.items()
         }
         for line in report.lines
     ]
@@ -191,6 +191,9 @@ def cautions(report: Report) -> Iterator[str]:
                 f"({floor:.3f}) under {listed(no_better)}."
             )
     yield from (f"Not trained. {failure}" for failure in report.failures)
+    if report.left_out:
+        cases, example = count(len(report.left_out), "test case"), report.left_out[0]
+        yield f"{cases} went unanswered, and so unscored. For instance, {example}"
 
 
 def model_rows(report: Report) -> list[dict[str, str]]:

@@ -13,12 +13,13 @@ from pathlib import Path
 import numpy as np
 from torch import Tensor
 
+from core.judgment.card import Truth
 from core.judgment.folder import fingerprint
 from core.judgment.neural.classifier import NeuralClassifier
 from core.judgment.neural.network import Network
-from core.judgment.protocol import Classifier
-from core.progress import Progress, pinned
+from core.progress import pinned
 from core.text.files import replacing
+from trainers.classifiers.hardening import Attack
 from trainers.classifiers.method import Run, TrainingExample, TrainingMethod
 from trainers.classifiers.natural import Encoded
 
@@ -29,7 +30,7 @@ Reword = Callable[[Run, Sequence[TrainingExample]], Iterator[str]]
 @dataclass(frozen=True)
 class Augmented(TrainingMethod):
     reword: Reword | None
-    ready: Sequence[tuple[str, int]] = ()
+    ready: Sequence[tuple[str, Truth]] = ()
     """Adversarial texts and their labels, learned in every hardening epoch."""
 
     def examples(
@@ -49,7 +50,8 @@ class Augmented(TrainingMethod):
         for index, text, label in reworded:
             if (mark := fingerprint(text)) not in seen:  # No duplicates, as the paper asks.
                 seen.add(mark)
-                more = TrainingExample.of(run.network, text, label, settings.max_chunks)
+                tokens = run.network.encoder.tokenizer.tokenize(text)
+                more = TrainingExample.of(run.network, tokens, label, settings.max_chunks)
                 examples[index] = replace(
                     examples[index], rewordings=(*examples[index].rewordings, more)
                 )
@@ -85,11 +87,11 @@ def _reworded(
 
 @dataclass(frozen=True)
 class ByAttack:
-    attack: Callable[[Classifier, str, int, Progress], str]
+    attack: Attack
 
     def __call__(self, run: Run, cases: Sequence[TrainingExample]) -> Iterator[str]:
         """Against the model as it stood when the epoch began."""
-        frozen = Network(run.card.design, run.encoder_folder, len(run.card.labels))
+        frozen = Network.of(run.card, run.encoder_folder)
         frozen.freeze_with(run.network.tuned_weights())
         model = NeuralClassifier(run.card, frozen.to(run.accelerator.device))
         for done, case in enumerate(cases):

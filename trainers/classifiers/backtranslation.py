@@ -9,13 +9,13 @@ from pathlib import Path
 import torch
 from transformers import AutoModelForSeq2SeqLM
 
+from core.disk_cache import DiskCache
 from core.encoders.hub import pretrained_folder
 from core.encoders.onednn import speed_up_products
 from core.encoders.pretrained import load_pretrained
 from core.text.edits import apply_edits
 from core.text.sentences import sentences
 from trainers.classifiers.method import Run, TrainingExample
-from trainers.disk_cache import DiskCache
 
 _SENTENCES_A_BATCH = 32
 # A round trip that changes a sentence's length by more than this has lost or invented something.

@@ -1,23 +1,27 @@
 """The baseline: logistic regression on TF-IDF, with its regularisation chosen on dev."""
 
 import time
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 import numpy as np
 import tokenizers
-from scipy.sparse import csr_array
+from scipy.sparse import csr_array, vstack
 from sklearn.linear_model import LogisticRegression
 from sklearn.preprocessing import normalize
 
 from core.encoders.tokens import TokenIds, Tokenizer
-from core.judgment.card import Card, TrainingRecord
+from core.estimate import Labels
+from core.judgment.calibration import Logits, calibrated, dev_score
+from core.judgment.card import NOT_TRAINED_HERE, TrainingRecord
 from core.judgment.config import ModelConfig
 from core.judgment.linear import LinearClassifier, TfIdf, terms_of
-from core.judgment.metrics import fit_temperature, measure
-from core.judgment.protocol import Scores
-from core.progress import Progress
+from core.judgment.scores import Scores
+from core.progress import Progress, pinned
 from core.text.normalise import normalise
+from trainers.classifiers.changeable import Changeable
 from trainers.classifiers.data import TrainingData
+from trainers.classifiers.hardening import Hardening
+from trainers.classifiers.settings import TrainingSettings
 
 _UNSEEN_LABEL = -20.0
 _WORDS = 20_000
@@ -25,48 +29,98 @@ _TERMS = 50_000
 # Under 1% of the development cases of ECHR and SCOTUS fall below this share of their median.
 _FAMILIAR_SHARE, _CASES_COMPARED = 0.6, 300
 _INVERSE_PENALTIES = (1.0, 10.0, 100.0)
+_HARDENING_SETTINGS = {"method", "changes", "gamma", "seed"}
+_DESIGN = ModelConfig(architecture="linear", encoder="")
+# How much less a term may weigh if changes add or remove it as often as cases hold it.
+_DISTRUST = 10
 
 
-def train_linear(data: TrainingData, progress: Progress) -> LinearClassifier:
-    started = time.monotonic()
-    tokenizer = _learn_words(data.train.texts, progress)
-    texts, ids = data.train.texts + data.dev.texts, []
-    for done, text in enumerate(texts):
-        progress("Baseline: counting terms", done, len(texts))
-        ids.append(tokenizer.tokenize(text).ids)
-    count = len(data.train.texts)
-    tfidf = _learn_terms(ids[:count])
-    train, dev = _features(tfidf, ids[:count]), _features(tfidf, ids[count:])
+class LinearTraining:
+    def __init__(self, data: TrainingData, progress: Progress) -> None:
+        self._data, self._progress, self._started = data, progress, time.monotonic()
+        self._tokenizer = _learn_words(data.train.texts, progress)
+        ids = list(self._ids(data.train.texts))
+        self._tfidf = _learn_terms(ids)
+        self._train = _features(self._tfidf, ids)
+        self._dev = _features(self._tfidf, self._ids(data.dev.texts))
 
-    fits = []
-    for done, inverse_penalty in enumerate(_INVERSE_PENALTIES):
-        progress("Baseline: fitting", done, len(_INVERSE_PENALTIES))
-        regression = LogisticRegression(C=inverse_penalty, max_iter=1000, class_weight="balanced")
-        fits.append(regression.fit(train, data.train.truth))
-    dev_scores = [measure(data.dev.truth, fit.predict(dev)).macro_f1 for fit in fits]
-    best = fits[int(np.argmax(dev_scores))]
-    coefficients, intercepts = _by_label(best, len(data.labels))
+    def dev_logits(self, model: LinearClassifier) -> Logits:
+        return np.asarray(self._dev @ model.coefficients + model.intercepts)
 
-    card = Card(
-        design=ModelConfig(architecture="linear", encoder=""),
-        labels=data.labels,
-        temperature=fit_temperature(dev @ coefficients + intercepts, data.dev.truth),
-        data=data.notes,
-        training=TrainingRecord(
+    def natural(self) -> LinearClassifier:
+        return self._best(self._train, self._data.train.truth, {})
+
+    def hardened(self, hardening: Hardening, settings: TrainingSettings) -> LinearClassifier:
+        """It also learns from reworded cases, and trusts less the terms that rewording alters."""
+        truth, made = self._data.train.truth, settings.model_dump(include=_HARDENING_SETTINGS)
+        if hardening.changes:
+            changed = _features(self._tfidf, self._changed(hardening, settings.seed))
+            holding, altered = self._train.sign(), abs(self._train.sign() - changed.sign())
+            trust = 1 / (1 + settings.consistency * _DISTRUST * altered.sum(0) / holding.sum(0))
+            both = vstack([self._train, changed])
+            return self._best(both, np.concatenate([truth, truth]), made, settings.gamma, trust)
+        texts, answers = [text for text, _ in hardening.ready], [y for _, y in hardening.ready]
+        model, rng = self.natural(), np.random.default_rng(settings.seed)
+        for _ in range(settings.epochs - settings.natural_epochs if hardening.attack else 1):
+            chosen = rng.permutation(len(truth))[: max(1, round(settings.share * len(truth)))]
+            for done, index in enumerate(chosen.tolist() if hardening.attack else []):
+                assert hardening.attack
+                check_in = pinned(self._progress, "Baseline: attacking cases", done, len(chosen))
+                answers.append(self._data.train.answers[index])
+                case = self._data.train.texts[index]
+                texts.append(hardening.attack(model, case, answers[-1], check_in))
+            both = vstack([self._train, _features(self._tfidf, self._ids(texts))])
+            model = self._best(both, np.concatenate([truth, answers]), made, settings.gamma)
+        return model
+
+    def _ids(self, texts: Sequence[str]) -> Iterator[TokenIds]:
+        for done, tokens in enumerate(self._tokenizer.tokenize_all(texts)):
+            self._progress("Baseline: counting terms", done, len(texts))
+            yield tokens.ids
+
+    def _changed(self, hardening: Hardening, seed: int) -> Iterator[TokenIds]:
+        rng, texts = np.random.default_rng(seed), self._data.train.texts
+        for done, tokens in enumerate(self._tokenizer.tokenize_all(texts)):
+            self._progress("Baseline: changing cases", done, len(texts))
+            yield Changeable(self._tokenizer, tokens, hardening.changes[done]).at_random(rng)
+
+    def _best(
+        self,
+        features: csr_array,
+        truth: Labels,
+        settings: dict[str, object],
+        gamma: float = 1,
+        trust: Scores | None = None,
+    ) -> LinearClassifier:
+        """Rows after the training cases weigh `gamma`. Scaling a term down raises its penalty."""
+        data, count = self._data, len(self._data.train.texts)
+        trust = np.ones(features.shape[1]) if trust is None else trust
+        features, fits = csr_array(features * trust), []
+        weights = np.where(np.arange(len(truth)) < count, 1, gamma)
+        card = data.card(_DESIGN, NOT_TRAINED_HERE)
+        for done, inverse_penalty in enumerate(_INVERSE_PENALTIES):
+            self._progress("Baseline: fitting", done, len(_INVERSE_PENALTIES))
+            found = _fit(features, truth, weights, len(data.labels), inverse_penalty)
+            by_term = np.ascontiguousarray(found[:-1] * trust[:, None], dtype=np.float32)
+            intercepts = found[-1].astype(np.float32)
+            fits.append(LinearClassifier(card, self._tokenizer, self._tfidf, by_term, intercepts))
+        dev_scores = [dev_score(card, self.dev_logits(fit), data.dev.truth) for fit in fits]
+        best = fits[place := int(np.argmax(dev_scores))]
+        record = TrainingRecord(
             cases=count,
             data_sha256=data.sha256,
-            settings={"C": best.C, "terms": len(tfidf.terms)},
+            settings={"C": _INVERSE_PENALTIES[place], "terms": len(self._tfidf.terms)} | settings,
             dev_macro_f1=dev_scores,
-            seconds=round(time.monotonic() - started),
+            seconds=round(time.monotonic() - self._started),
             hardware="a CPU",
-        ),
-    )
-    by_term = np.ascontiguousarray(coefficients, dtype=np.float32)
-    model = LinearClassifier(card, tokenizer, tfidf, by_term, intercepts.astype(np.float32))
-    model.card = card.model_copy(
-        update={"least_familiarity": least_familiarity(model, data.dev.texts)}
-    )
-    return model
+        )
+        best.card = calibrated(card, self.dev_logits(best), data.dev.truth).model_copy(
+            update={
+                "training": record,
+                "least_familiarity": least_familiarity(best, data.dev.texts),
+            }
+        )
+        return best
 
 
 def least_familiarity(model: LinearClassifier, dev: Sequence[str]) -> float:
@@ -74,15 +128,26 @@ def least_familiarity(model: LinearClassifier, dev: Sequence[str]) -> float:
     return round(_FAMILIAR_SHARE * float(usual), 3)
 
 
-def _by_label(fit: LogisticRegression, labels: int) -> tuple[Scores, Scores]:
-    """Coefficients and intercepts with a column for every label, even one without cases."""
-    known = np.vstack([fit.coef_.T, fit.intercept_])
-    if len(fit.classes_) == 2:  # scikit-learn then keeps only the second class's log-odds.
-        known = known * [-0.5, 0.5]
-    weights = np.zeros((len(known), labels))
-    weights[-1] = _UNSEEN_LABEL
-    weights[:, fit.classes_] = known
-    return weights[:-1], weights[-1]
+def _fit(
+    features: csr_array, truth: Labels, weights: Scores, labels: int, inverse_penalty: float
+) -> Scores:
+    """A row a term and one of intercepts, with a column for every label, even one without cases."""
+    regression = LogisticRegression(C=inverse_penalty, max_iter=1000, class_weight="balanced")
+    found = np.zeros((features.shape[1] + 1, labels))
+    found[-1] = _UNSEEN_LABEL
+    if truth.ndim == 1:
+        fit = regression.fit(features, truth, weights)
+        known = np.vstack([fit.coef_.T, fit.intercept_])
+        # Of two classes, scikit-learn keeps only the second's log-odds.
+        found[:, fit.classes_] = known * [-0.5, 0.5] if len(fit.classes_) == 2 else known
+        return found
+    for label, applies in enumerate(truth.T):
+        if applies.all():
+            found[-1, label] = -_UNSEEN_LABEL
+        elif applies.any():
+            fit = regression.fit(features, applies, weights)
+            found[:, label] = np.append(fit.coef_, fit.intercept_)
+    return found
 
 
 def _learn_words(texts: Sequence[str], progress: Progress) -> Tokenizer:
@@ -106,9 +171,9 @@ def _learn_terms(cases: Sequence[TokenIds]) -> TfIdf:
     return TfIdf(terms[kept], idf.astype(np.float32))
 
 
-def _features(tfidf: TfIdf, cases: Sequence[TokenIds]) -> csr_array:
+def _features(tfidf: TfIdf, cases: Iterable[TokenIds]) -> csr_array:
     rows = [np.unique(tfidf.columns(ids), return_counts=True) for ids in cases]
     columns, counts = (np.concatenate(part) for part in zip(*rows, strict=True))
     row_starts = np.cumsum([0, *(len(row[0]) for row in rows)])
-    shape = (len(cases), len(tfidf.terms))
+    shape = (len(rows), len(tfidf.terms))
     return normalize(csr_array((tfidf.values(columns, counts), columns, row_starts), shape))

@@ -7,10 +7,12 @@ from pathlib import Path
 from accelerate import Accelerator
 from torch import Tensor
 
-from core.encoders.tokens import TokenIds
-from core.judgment.card import Card
+from core.attacks.change import Change
+from core.encoders.tokens import TokenIds, Tokens
+from core.judgment.card import Card, Truth
 from core.judgment.neural.network import Network
 from core.progress import Progress
+from trainers.classifiers.changeable import Changeable
 from trainers.classifiers.settings import TrainingSettings
 
 
@@ -19,27 +21,32 @@ class TrainingExample:
     text: str
     """As far as its chunks reach."""
     chunks: list[TokenIds]
-    label: int
+    label: Truth
     rewordings: tuple["TrainingExample", ...] = ()
     """Reworded cases that are learned in the same step."""
     is_cut: bool = False
     """Whether it has more chunks than these."""
+    changeable: Changeable | None = None
 
     @classmethod
     def of(
-        cls, network: Network, text: str, label: int, max_chunks: int | None
+        cls,
+        network: Network,
+        tokens: Tokens,
+        label: Truth,
+        max_chunks: int | None,
+        changes: Sequence[Change] = (),
     ) -> "TrainingExample":
-        tokens = network.encoder.tokenizer.tokenize(text)
         windows = (every := network.design.windows(len(tokens.ids)))[:max_chunks]
-        start, end = windows[0].start, windows[-1].end
-        read = (
-            text[tokens.word_starts[start] if start else 0 : tokens.ends[end - 1]] if end else text
-        )
+        start, end, read = windows[0].start, windows[-1].end, tokens.text
+        if end:
+            read = read[tokens.word_starts[start] if start else 0 : tokens.ends[end - 1]]
         return cls(
             read,
             [tokens.ids[slice(*window)].copy() for window in windows],
             label,
             is_cut=windows != every,
+            changeable=Changeable(network.encoder.tokenizer, tokens, changes) if changes else None,
         )
 
 

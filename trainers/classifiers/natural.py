@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import torch
 from torch import Tensor
-from torch.nn.functional import cross_entropy
+from torch.nn.functional import cross_entropy, pad
 
 from trainers.classifiers.method import Run, TrainingExample, TrainingMethod
 
@@ -20,6 +20,7 @@ class Encoded:
 
     def __init__(self, run: Run, batch: Sequence[TrainingExample]) -> None:
         self._head, encoder = run.network.head, run.network.encoder
+        self.cases = len(batch)
         self._counts = [len(example.chunks) for example in batch]
         self.chunks = [chunk for example in batch for chunk in example.chunks]
         ranks = [torch.cat([torch.zeros(1), 1 + torch.randperm(n - 1)]) for n in self._counts]
@@ -31,13 +32,15 @@ class Encoded:
         with torch.no_grad():
             self.vectors[others] = encoder([self.chunks[index] for index in others])
         self.vectors[self.tuned] = encoder([self.chunks[index] for index in self.tuned])
-        self.labels = torch.tensor([example.label for example in batch], device=self.vectors.device)
+        truth = torch.tensor([example.label for example in batch], device=self.vectors.device)
+        self.labels, self._has_questions = truth.flatten(), truth.ndim == 2
 
     def logits(self, vectors: Tensor | None = None) -> Tensor:
-        """From its own vectors, or from others in their place."""
+        """From its own vectors, or from others in their place. Each question of a multi-label
+        model gets a row of its own, with two classes."""
         cases = (self.vectors if vectors is None else vectors).split(self._counts)
         logits: Tensor = self._head(cases).float()
-        return logits
+        return pad(logits.reshape(-1, 1), (1, 0)) if self._has_questions else logits
 
     def loss(self, vectors: Tensor | None = None) -> Tensor:
         return cross_entropy(self.logits(vectors), self.labels, reduction="sum")

@@ -1,19 +1,21 @@
 """From training data to a neural model's folder, by any method."""
 
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 import torch
 from accelerate import Accelerator
 
+from core.attacks.change import Change
 from core.datasets.cases import DataNotes
 from core.encoders.hardware import choose_device, describe_device, has_bfloat16
 from core.encoders.hub import pretrained_folder, revision_of
 from core.errors import MootcourtError
+from core.judgment.calibration import Logits, calibrated
 from core.judgment.card import Card, TrainingRecord
 from core.judgment.config import ModelConfig
 from core.judgment.folder import read_card, read_weights, write_model
-from core.judgment.metrics import fit_temperature
 from core.judgment.neural.network import Network
 from core.progress import Progress
 from trainers.checkpoint import CHECKPOINT, Checkpoint
@@ -36,8 +38,11 @@ class NeuralTraining:
     start_from: Path | None
     """A model of the same design, whose weights it begins with."""
     run_folder: Path
+    changes: Sequence[Sequence[Change]] = ()
+    """For each training case, if the method makes them."""
 
-    def train(self, destination: Path, progress: Progress) -> None:
+    def train(self, destination: Path, progress: Progress) -> Logits:
+        """Gives its logits on the development cases."""
         settings, device = self.settings, choose_device(self.settings.device)
         on_gpu, (_, card) = device.type == "cuda", self._draft(progress)
         if on_gpu and settings.processes > torch.cuda.device_count():
@@ -49,7 +54,8 @@ class NeuralTraining:
 
         state = Checkpoint.read(self.run_folder / CHECKPOINT)
         logits = state.best_logits.numpy()
-        refuse_collapse(self.data, logits.argmax(-1))
+        card = calibrated(card, logits, self.data.dev.truth)
+        refuse_collapse(self.data, card.answers(card.scores(logits)))
         processes = f", in {settings.processes} processes" if settings.processes > 1 else ""
         figures = {
             "dev_macro_f1": state.dev_scores,
@@ -58,12 +64,12 @@ class NeuralTraining:
             "hardware": describe_device(device) + processes,
         }
         finished = {
-            "temperature": fit_temperature(logits, self.data.dev.truth),
             "data": self.data.notes.limited_by(*self._limits()),
             "training": card.training.model_copy(update=figures),
         }
         weights = {name: weight.numpy() for name, weight in state.best_weights.items()}
         write_model(destination, card.model_copy(update=finished), weights)
+        return logits
 
     def _limits(self) -> list[str]:
         if not (self.run_folder / _WAS_CUT).exists():
@@ -75,22 +81,25 @@ class NeuralTraining:
 
     def _draft(self, progress: Progress) -> tuple[Path, Card]:
         """The encoder's folder, and a card for texts that the rule has already been applied to."""
-        data, revision = self.data, self.start_from and read_card(self.start_from).encoder_revision
-        encoder = pretrained_folder(self.design.encoder, revision or None, progress)
-        return encoder, Card(
-            design=self.design,
-            encoder_revision=revision_of(self.design.encoder, encoder),
-            labels=data.labels,
-            data=DataNotes(name=data.notes.name),
-            training=TrainingRecord(
-                cases=len(data.train.texts),
-                data_sha256=data.sha256,
-                settings=self.settings.model_dump(),
-                started_from=self.start_from.name if self.start_from else None,
-                dev_macro_f1=[],
-                seconds=0,
-                hardware="",
-            ),
+        data, start = self.data, read_card(self.start_from) if self.start_from else None
+        revision = start.encoder_revision if start else None
+        encoder = pretrained_folder(self.design.encoder, revision, progress)
+        record = TrainingRecord(
+            cases=len(data.train.texts),
+            data_sha256=data.sha256,
+            settings=self.settings.model_dump(),
+            started_from=self.start_from.name if self.start_from else None,
+            dev_macro_f1=[],
+            seconds=0,
+            hardware="",
+        )
+        card = data.card(self.design, record)
+        return encoder, card.model_copy(
+            update={
+                "normaliser_version": (start or card).normaliser_version,
+                "encoder_revision": revision_of(self.design.encoder, encoder),
+                "data": DataNotes(name=data.notes.name),
+            }
         )
 
     def _fit(self, progress: Progress) -> None:
@@ -100,18 +109,21 @@ class NeuralTraining:
             cpu=device.type == "cpu", mixed_precision="bf16" if has_bfloat16(device) else "no"
         )
         torch.manual_seed(settings.seed)
-        network = Network(self.design, encoder, len(card.labels))
+        network = Network.of(card, encoder)
         if self.start_from:
             network.resume_from(read_weights(self.start_from))
 
-        def examples(split: Split, max_chunks: int | None) -> list[TrainingExample]:
-            tokenized = []
-            for done, (text, label) in enumerate(zip(split.texts, split.truth, strict=True)):
+        def examples(
+            split: Split, max_chunks: int | None, changes: Sequence[Sequence[Change]]
+        ) -> Iterator[TrainingExample]:
+            tokenized = network.encoder.tokenizer.tokenize_all(split.texts)
+            for done, (tokens, label) in enumerate(zip(tokenized, split.answers, strict=True)):
                 progress("Tokenizing", done, len(split.texts))
-                tokenized.append(TrainingExample.of(network, text, int(label), max_chunks))
-            return tokenized
+                own = changes[done] if changes else ()
+                yield TrainingExample.of(network, tokens, label, max_chunks, own)
 
-        train, dev = examples(self.data.train, settings.max_chunks), examples(self.data.dev, None)
+        train = list(examples(self.data.train, settings.max_chunks, self.changes))
+        dev = list(examples(self.data.dev, None, ()))
         if any(example.is_cut for example in train):
             (self.run_folder / _WAS_CUT).touch()
         network.to(accelerator.device)

@@ -1,15 +1,17 @@
 """What a user can set for training."""
 
+from collections.abc import Iterator
 from typing import Any, ClassVar, Literal, Self
 
 from pydantic import Field, model_validator
 
+from core.attacks.levels import Level
 from core.robustness.settings import MethodName
 from trainers.presets import RunSettings
 
 _PRESETS: dict[str, dict[str, Any]] = {
     "recommended": {},
-    "smoke": {"max_cases": 100, "max_chunks": 2, "epochs": 2},
+    "smoke": {"max_cases": 100, "max_chunks": 2, "epochs": 2, "combine": False},
     "strong": {"epochs": 6, "swap_rounds": 3, "swaps": 30},
     # Section 5.2. The paper gives no K or γ: those are the defaults here.
     "paper": {
@@ -22,6 +24,8 @@ _PRESETS: dict[str, dict[str, Any]] = {
         "tuned_chunks": 10_000,
         "dropout": True,
         "recipe": "paper",
+        "changes": "unguarded",
+        "combine": False,
     },
 }
 
@@ -54,6 +58,16 @@ class TrainingSettings(RunSettings, frozen=True):
         False, repr=False, description="Train even if the audit finds the verdict in the cases."
     )
 
+    combine: bool = Field(
+        True,
+        repr=False,
+        description="Also try the network together with its baseline, and keep the best on dev.",
+    )
+    changes: Level = Field(
+        "immaterial",
+        description="The changes to harden against. unguarded takes only synonyms, as the paper "
+        "does.",
+    )
     natural_epochs: int = Field(
         1, ge=0, description="Of the epochs, those before hardening begins: the paper's n_nat."
     )
@@ -64,10 +78,12 @@ class TrainingSettings(RunSettings, frozen=True):
         le=1,
         description="algorithm-2, backtranslation: the share of cases reworded each epoch (K).",
     )
-    recipe: str = Field("guided", description="algorithm-2: the attack, run without the guard.")
+    recipe: str = Field("guided", description="algorithm-2: the attack.")
     to_french: str = Field("Helsinki-NLP/opus-mt-en-fr", description="backtranslation: a model.")
     to_english: str = Field("Helsinki-NLP/opus-mt-fr-en", description="The model for the way back.")
-    swaps: int = Field(16, ge=1, description="adversarial: the words swapped in a chunk.")
+    swaps: int = Field(
+        16, ge=0, description="adversarial: the unguarded synonyms put into a chunk."
+    )
     swap_rounds: int = Field(1, ge=1, description="adversarial: the rounds that choose them.")
     consistency: float = Field(
         1.0, ge=0, description="adversarial: the weight on agreeing with the unswapped case."
@@ -77,7 +93,18 @@ class TrainingSettings(RunSettings, frozen=True):
     def _hardens(self) -> Self:
         if self.method != "natural" and self.natural_epochs >= self.epochs:
             raise ValueError("the natural epochs leave no epoch for hardening")
+        if self.method == "adversarial" and not (self.swaps or self.learns_changes):
+            raise ValueError("without swaps or other changes, there is nothing to harden against")
         return self
+
+    def __repr_args__(self) -> Iterator[tuple[str | None, Any]]:
+        """Stored reports find their models by this text, which names only changes that count."""
+        every = super().__repr_args__()
+        return (pair for pair in every if pair[0] != "changes" or self.learns_changes)
+
+    @property
+    def learns_changes(self) -> bool:
+        return self.method in ("adversarial", "algorithm-2") and self.changes != "unguarded"
 
     def hardens_in(self, epoch: int) -> bool:
         return self.method != "natural" and epoch >= self.natural_epochs

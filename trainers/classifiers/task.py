@@ -8,7 +8,7 @@ import torch
 from torch import Tensor
 
 from core.curves import Metrics
-from core.judgment.metrics import measure
+from core.judgment.calibration import dev_score
 from trainers.classifiers.method import Run, TrainingExample, TrainingMethod
 from trainers.loop import TrainingTask, adam, run_training
 
@@ -27,8 +27,6 @@ def fit(
 
 
 class _Classify(TrainingTask):
-    dev_measure = "macro-F1 on dev"
-
     def __init__(
         self,
         run: Run,
@@ -38,6 +36,7 @@ class _Classify(TrainingTask):
     ) -> None:
         self._run, self._method, self._train, self._dev = run, method, train, dev
         self.network, self.cases = run.network, len(train)
+        self.dev_measure = "F1 on dev" if run.card.questions else "macro-F1 on dev"
         self.saves_checkpoints = run.accelerator.is_main_process
 
     def begin(self, epoch: int) -> None:
@@ -51,7 +50,7 @@ class _Classify(TrainingTask):
 
     def validate(self) -> tuple[float, Tensor]:
         logits, truth = _dev_logits(self._run, self._dev), [case.label for case in self._dev]
-        return measure(np.array(truth), logits.argmax(-1).numpy()).macro_f1, logits
+        return dev_score(self._run.card, logits.numpy(), np.array(truth)), logits
 
     def keeps(self, score: float, earlier: Sequence[float]) -> bool:
         # Clean scores would pick the least hardened epoch, so a hardened model is its last.

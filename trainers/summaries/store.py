@@ -5,8 +5,8 @@ from pathlib import Path
 
 import numpy as np
 
+from core.disk_cache import DiskCache
 from core.encoders.cache import Vector, VectorCache
-from trainers.disk_cache import DiskCache
 
 
 class DiskStore:

@@ -4,7 +4,7 @@ import numpy as np
 
 from core.attacks.change import Change
 from core.attacks.perturbed import PerturbedText
-from core.judgment.protocol import Mask
+from core.judgment.scores import Mask
 from core.text.document import Document
 
 

@@ -13,7 +13,7 @@ from core.attacks.resources.grammar import lemmas
 from core.attacks.resources.protected import ProtectedWords, SetWording
 from core.attacks.resources.wordlists import as_listed
 from core.attacks.transformations.thesaurus import ThesaurusSwap
-from core.judgment.protocol import Mask
+from core.judgment.scores import Mask
 from core.text.document import Document
 from core.text.edits import Edit, Span, apply_edits
 

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from core.assets import ASSETS
+from core.attacks.levels import Portion, is_in
 from core.attacks.resources import wordlists
 from core.attacks.resources.phrasebook import Phrasebook
 from core.attacks.resources.protected import ProtectedWords
@@ -52,6 +53,7 @@ class Library:
     load_once: LoadOnce
     ticked_sentences: Sequence[str] = ()
     """Those of the model's corpus that a researcher found immaterial."""
+    portion: Portion = "all"
 
     def digest(self) -> str:
         """Covers the user's additions, so a result says which lists it was made with."""
@@ -59,7 +61,10 @@ class Library:
         return hashlib.sha256(_lists_digest(self.own_lists) + ticked).hexdigest()
 
     def guard_lists(self) -> GuardLists:
-        return _guard_lists(self.own_lists, _lists_digest(self.own_lists))
+        return _guard_lists(self.own_lists, _lists_digest(self.own_lists), self.portion)
+
+    def own_sentences(self) -> list[str]:
+        return [s for number, s in enumerate(self.ticked_sentences) if is_in(self.portion, number)]
 
     def language_model(self, source: str, revision: str | None = None) -> "MaskedLanguageModel":
         def build(progress: Progress) -> "MaskedLanguageModel":
@@ -99,14 +104,14 @@ def _shipped_digest() -> bytes:
     return hashlib.sha256(b"\0".join(map(Path.read_bytes, files))).digest()
 
 
-@lru_cache(maxsize=1)
-def _guard_lists(own_lists: Path, digest: bytes) -> GuardLists:
+@lru_cache(maxsize=3)
+def _guard_lists(own_lists: Path, digest: bytes, portion: Portion) -> GuardLists:
     """Read again whenever the `digest` changes."""
     return GuardLists(
         ProtectedWords(_files(wordlists.LEGAL_TERMS, own_lists)),
         Thesaurus(_files(wordlists.THESAURUS, own_lists)),
-        Phrasebook(_files(wordlists.PHRASES, own_lists)),
+        Phrasebook(_files(wordlists.PHRASES, own_lists), portion),
         wordlists.american_spellings(),
-        StockSentences.read(ASSETS / wordlists.STOCK_SENTENCES),
+        StockSentences.read(ASSETS / wordlists.STOCK_SENTENCES, portion),
         wordlists.refused_swaps(_files(wordlists.REFUSED_SWAPS, own_lists)),
     )

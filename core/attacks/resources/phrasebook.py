@@ -1,5 +1,6 @@
 """Phrases, sentence structures and notations that say the same thing."""
 
+import zlib
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from itertools import permutations, product
@@ -9,6 +10,7 @@ from typing import NamedTuple
 import regex
 
 from core.attacks.change import Kind
+from core.attacks.levels import Portion, is_in
 from core.attacks.resources.grammar import inflections, unambiguous
 from core.attacks.resources.templates import Template
 from core.attacks.resources.wordlists import lines_of
@@ -28,7 +30,7 @@ class Rewrite(NamedTuple):
 
 
 class Phrasebook:
-    def __init__(self, files: Iterable[Path]) -> None:
+    def __init__(self, files: Iterable[Path], portion: Portion = "all") -> None:
         self.classes: dict[str, list[str]] = defaultdict(list)
         rewrites: dict[tuple[Kind, str], Rewrite] = {}
         for file in files:
@@ -38,7 +40,7 @@ class Phrasebook:
                         self._define(line)
                         continue
                     kind = _KINDS.get(heading, Kind.PHRASE)
-                    for old, new in _pairs(line):
+                    for old, new in _pairs(line, "all" if kind == Kind.NOTATION else portion):
                         if (kind, old) not in rewrites:
                             rewrites[kind, old] = Rewrite(kind, Template(old, self.classes), [])
                         _add(rewrites[kind, old], Template(new, self.classes))
@@ -66,7 +68,7 @@ def _add(rewrite: Rewrite, target: Template) -> None:
     rewrite.targets.append(target)
 
 
-def _pairs(line: str) -> Iterator[tuple[str, str]]:
+def _pairs(line: str, portion: Portion) -> Iterator[tuple[str, str]]:
     """Each wording with one that may replace it, in every form of its verbs."""
     found = _IN_CONTEXT.fullmatch(line)
     before, entries, after = found.groups() if found else ("", line, "")
@@ -77,7 +79,10 @@ def _pairs(line: str) -> Iterator[tuple[str, str]]:
     if len(mutual + one_way) < 2 or any(set("[]>") & set(e) or not e for e in mutual + one_way):
         raise ValueError("it is not written as “one wording = another”")
     for old, new in [*permutations(mutual, 2), *product(mutual, one_way)]:
-        yield from unambiguous(_forms(old, new)).items()
+        # By its words alone, so that it falls on one side in both directions and on every line.
+        words = sorted(side.removeprefix(before).removesuffix(after) for side in (old, new))
+        if is_in(portion, zlib.crc32("=".join(words).encode())):
+            yield from unambiguous(_forms(old, new)).items()
 
 
 def _forms(old: str, new: str) -> Iterator[tuple[str, str]]:

@@ -12,7 +12,7 @@ import regex
 
 from core.attacks.resources.grammar import lemmas
 from core.attacks.resources.wordlists import entries_of, lines_of
-from core.judgment.protocol import Mask
+from core.judgment.scores import Mask
 from core.text.document import WORD, Document
 from core.text.edits import Edit, Span, union
 

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from core.attacks.change import Change
 from core.attacks.search.state import SearchState
-from core.judgment.protocol import Mask, Scores
+from core.judgment.scores import Mask, Scores
 
 # Each round this many swaps have their estimates renewed in place, and this many at one site.
 _RENEWED, _RENEWED_A_SITE = 48, 3

@@ -44,7 +44,9 @@ def rank(state: SearchState, sites: Sequence[Site], ranking: Ranking) -> list[Si
             after = state.score([[span.to(stand_in)] for span in spans[step]])
             is_papers = ranking == "equation-1" and not state.goal.targeted
             importance[step] = (
-                equation_1(state.reading.scores, after) if is_papers else state.gains(after)
+                equation_1(state.card, state.reading.scores, after)
+                if is_papers
+                else state.gains(after)
             )
     return [sites[place] for place in np.argsort(-importance, kind="stable")]
 

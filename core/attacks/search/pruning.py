@@ -6,7 +6,7 @@ import numpy as np
 
 from core.attacks.change import Change
 from core.attacks.search.state import SearchState
-from core.judgment.protocol import Scores
+from core.judgment.scores import Scores
 from core.text.edits import Edit
 
 Forecast = Callable[[Sequence[Sequence[Edit]]], Scores]

@@ -11,7 +11,8 @@ from core.attacks.constraints.base import Constraint
 from core.attacks.goal import Goal
 from core.attacks.perturbed import PerturbedText
 from core.attacks.transformations.base import Site, Transformation
-from core.judgment.protocol import Classifier, Reading, Scores, SwapEstimator
+from core.judgment.protocol import Classifier, Reading, SwapEstimator
+from core.judgment.scores import Scores
 from core.text.document import Document
 from core.text.edits import Edit, Span
 
@@ -31,8 +32,10 @@ class SearchState:
         constraints: Sequence[Constraint],
         budget: Budget,
         watch: Watcher,
+        guide: Classifier | None = None,
     ) -> None:
-        self.estimator, self.budget = estimator, budget
+        """The `guide` is a cheap model with the same labels, whose answers count for nothing."""
+        self.card, self.estimator, self.guide, self.budget = model.card, estimator, guide, budget
         self._read, self._constraints, self._watch = (estimator or model).read, constraints, watch
         self._earlier_passes = 0
         self.text = PerturbedText(document)

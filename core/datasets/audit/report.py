@@ -72,6 +72,10 @@ class Audit(BaseModel, frozen=True):
     """The sample of cases behind the probes and phrases. No test case is in it."""
     balance: dict[str, dict[str, int]]
     """The count of each label, by split and then by subset."""
+    sizes: dict[str, int]
+    """The cases in each of those groups."""
+    probed_label: str | None = None
+    """The one that the probes try to tell, if several labels can apply to a case."""
     lengths: Lengths
     duplicates: Duplicates
     probes: list[Probe]

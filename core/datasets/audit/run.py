@@ -4,6 +4,7 @@ import random
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from itertools import product
 
 import numpy as np
 
@@ -15,9 +16,11 @@ from core.datasets.audit.recurring import recurring_sentences
 from core.datasets.audit.report import Audit, Duplicates, Lengths, Phrase, Probe, View
 from core.datasets.audit.terms import Presence, Vocabulary
 from core.datasets.cases import SPLITS, Case, letters_digest
+from core.datasets.label_sets import are_sets, in_order, members
 from core.errors import MootcourtError
 from core.progress import Progress
 from core.text.edits import apply_edits
+from core.text.outcome import DISPOSITION_WORD
 from core.text.rule import TextRule
 
 _WORDS_PROBED = 8_000_000
@@ -30,7 +33,9 @@ _BINS = 40
 @dataclass(frozen=True)
 class _Entry:
     case: Case
+    labels: Sequence[str]
     label: str
+    """What the probes try to tell: the label or, of several, whether one of them applies."""
     text: str
     words: int
     digest: bytes
@@ -41,25 +46,29 @@ def audit(
 ) -> Audit:
     """`labels` names the classes 0, 1, …, if the cases have numbers for labels."""
     names, entries = {str(index): name for index, name in enumerate(labels or ())}, []
+    probed = _evenest(cases) if are_sets(case.label for case in cases) else None
     for done, case in enumerate(cases):
         progress("Measuring cases", done, len(cases))
         text = apply_edits(case.text, [span.to("") for span in case.hidden(rule)])
         is_usable = not case.problem and rule.finds_its_headings(case.text)
         if case.label is not None and is_usable and (words := len(text.split())):
-            label = names.get(case.label, case.label)
-            entries.append(_Entry(case, label, text, words, letters_digest(text)))
+            own = [names.get(case.label, case.label)] if probed is None else members(case.label)
+            label = own[0] if probed is None else f"{'' if probed in own else 'not '}{probed}"
+            entries.append(_Entry(case, own, label, text, words, letters_digest(text)))
     if not entries:
         raise MootcourtError("No case has a label, a text, and the headings of any text rule.")
 
     without_headings = sum(not rule.finds_its_headings(case.text) for case in cases)
     shuffled = _shuffled(entries)
     sample = _sample(shuffled)
-    probes, phrases = _probe(sample, progress) if sample else ([], [])
+    probes, phrases = _probe(sample, probed is not None, progress) if sample else ([], [])
     found = Audit(
         cases=len(entries),
         unusable=len(cases) - len(entries) - without_headings,
         probed=len(sample),
         balance=_balance(entries),
+        sizes=Counter(group for entry in entries for group in _groups(entry)),
+        probed_label=probed,
         lengths=_lengths(entries),
         duplicates=_duplicates(entries),
         probes=probes,
@@ -91,7 +100,9 @@ def _sample(unique: Sequence[_Entry]) -> list[_Entry]:
     return sample if is_enough else []
 
 
-def _probe(entries: Sequence[_Entry], progress: Progress) -> tuple[list[Probe], list[Phrase]]:
+def _probe(
+    entries: Sequence[_Entry], has_sets: bool, progress: Progress
+) -> tuple[list[Probe], list[Phrase]]:
     labels, truth = np.unique([entry.label for entry in entries], return_inverse=True)
     sample = Sample(truth, labels.tolist(), np.array([e.case.subset or "" for e in entries]))
     vocabulary, cases = Vocabulary(), []
@@ -123,16 +134,41 @@ def _probe(entries: Sequence[_Entry], progress: Progress) -> tuple[list[Probe], 
         )
         probes.append(sample.by_words(view, presence.matrix, evidence))
     progress("Probing", 3, 4)
+    if has_sets:
+        return probes, list(_phrases_of_each(entries, whole, vocabulary))
     count = max(3, _PHRASES_LISTED // len(labels))
     return probes, telling_phrases(whole, vocabulary, truth, sample.labels, count)
 
 
+def _phrases_of_each(
+    entries: Sequence[_Entry], whole: Presence, vocabulary: Vocabulary
+) -> Iterable[Phrase]:
+    """A subject has its own words, so only a phrase that speaks of an outcome gives one away."""
+    for label in in_order(name for entry in entries for name in entry.labels):
+        others = np.array([label not in entry.labels for entry in entries], np.intp)
+        for phrase in (
+            telling_phrases(whole, vocabulary, others, [label], 3) if others.any() else ()
+        ):
+            is_verdict = phrase.is_giveaway and bool(DISPOSITION_WORD.search(phrase.words))
+            yield phrase.model_copy(update={"is_giveaway": is_verdict})
+
+
+def _evenest(cases: Sequence[Case]) -> str:
+    """The label that applies to most nearly half of the cases."""
+    counts = Counter(name for case in cases for name in members(case.label or ""))
+    return min(counts, key=lambda name: abs(2 * counts[name] - len(cases)), default="")
+
+
+def _groups(entry: _Entry) -> list[str]:
+    return [entry.case.split or "no split", *filter(None, [entry.case.subset])]
+
+
 def _balance(entries: Sequence[_Entry]) -> dict[str, dict[str, int]]:
-    counts = Counter((entry.case.split or "no split", entry.label) for entry in entries)
-    groups = sorted({split for split, _ in counts}, key=lambda s: ((*SPLITS, s).index(s), s))
-    groups += sorted({entry.case.subset for entry in entries if entry.case.subset} - {*groups})
-    counts.update((entry.case.subset or "", entry.label) for entry in entries)
-    labels = sorted({entry.label for entry in entries})
+    splits = {_groups(entry)[0] for entry in entries}
+    groups = sorted(splits, key=lambda split: ((*SPLITS, split).index(split), split))
+    groups += sorted({entry.case.subset for entry in entries if entry.case.subset} - splits)
+    counts = Counter(pair for entry in entries for pair in product(_groups(entry), entry.labels))
+    labels = in_order(label for _, label in counts)
     return {group: {label: counts[group, label] for label in labels} for group in groups}
 
 
@@ -175,6 +211,11 @@ def _notes(found: Audit, entries: Sequence[_Entry], without_headings: int) -> It
         yield (
             f"No leak was looked for: that takes {_FEWEST_PROBED} different cases outside the test "
             f"split, and {2 * FOLDS} for each of two labels."
+        )
+    elif found.probed_label:
+        yield (
+            f"Several labels can apply to a case. The probes try to tell “{found.probed_label}”, "
+            "which divides the cases most evenly; phrases are listed for every label."
         )
     if groups := found.duplicates.across_splits:
         yield (

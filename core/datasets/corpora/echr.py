@@ -2,9 +2,13 @@
 
 import json
 import re
+from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 from core.datasets.cases import SPLITS, Case, DataNotes
+from core.datasets.label_sets import as_set, in_order, members
+from core.datasets.sheet import as_text
 from core.errors import MootcourtError
 from core.text.archives import members_of
 
@@ -28,6 +32,36 @@ NOTES = DataNotes(
     ),
 )
 
+TITLES = {
+    "2": "Article 2: life",
+    "3": "Article 3: torture and ill-treatment",
+    "5": "Article 5: liberty and security",
+    "6": "Article 6: fair trial",
+    "8": "Article 8: private and family life",
+    "9": "Article 9: thought and religion",
+    "10": "Article 10: expression",
+    "11": "Article 11: assembly and association",
+    "14": "Article 14: discrimination",
+    "P1-1": "Article 1 of Protocol 1: property",
+}
+ARTICLES = tuple(TITLES)
+"""LexGLUE's ten, in its order."""
+ARTICLE_NOTES = NOTES.model_copy(
+    update={
+        "name": "ECHR articles",
+        "question": "Which articles did the European Court of Human Rights find violated?",
+        "description": f"{NOTES.description} Admissibility decisions are left out.",
+        "limits": (
+            NOTES.limits[1],
+            "It knows only ten articles, and only cases that were admissible. It mostly recognises "
+            "which article a case is about, and most such complaints succeeded.",
+        ),
+        "titles": TITLES,
+        "answers": LABELS,
+    }
+)
+_JUDGMENTS = "judgments"
+
 # The anonymised copies (EN_train_Anon) do not match.
 _CASE_FILE = re.compile(r"/EN_(train|dev|test)/([^/]+)\.json$")
 
@@ -45,6 +79,23 @@ def load_echr(path: Path) -> list[Case]:
     return sorted(cases, key=lambda case: (SPLITS.index(case.split or ""), case.id))
 
 
+def load_articles(path: Path) -> list[Case]:
+    """The judgments, each with those of the ten articles that it found violated."""
+
+    def relabelled(case: Case) -> Case:
+        violated = members(case.other_columns.get("articles", ""))
+        return replace(case, label=as_set(a for a in ARTICLES if a in violated), subset=None)
+
+    return [relabelled(c) for c in load_echr(path) if c.problem or c.subset == _JUDGMENTS]
+
+
+def _violated(record: dict[str, Any]) -> list[str]:
+    """The corpus takes a protocol for an article, and its articles for paragraphs."""
+    parts = [part for part in record.get("VIOLATED_PARAGRAPHS", ()) if part.startswith("P")]
+    protocols = {part.partition("-")[0] for part in parts}
+    return in_order([*parts, *(a for a in record["VIOLATED_ARTICLES"] if a not in protocols)])
+
+
 def _case(name: re.Match[str], content: bytes) -> Case:
     split, case_id = name.groups()
     try:
@@ -56,7 +107,12 @@ def _case(name: re.Match[str], content: bytes) -> Case:
             text="\n\n".join(record["TEXT"]),
             label=str(int(bool(record["VIOLATED_ARTICLES"]))),
             split=split,
-            subset="admissibility decisions" if is_decision else "judgments",
+            subset="admissibility decisions" if is_decision else _JUDGMENTS,
+            other_columns={
+                "articles": "; ".join(_violated(record)) or "none",
+                "state": as_text(record.get("RESPONDENT")),
+                "year": as_text(record.get("DATE")),
+            },
         )
-    except (ValueError, KeyError, TypeError, RecursionError):
+    except (ValueError, KeyError, TypeError, AttributeError, RecursionError):
         return Case(case_id, "", split=split, problem="The file is not an ECHR case in JSON.")

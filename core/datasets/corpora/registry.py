@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from core.datasets.cases import Case, DataNotes
-from core.datasets.corpora import echr, ildc, scotus
+from core.datasets.corpora import echr, ecthr, ildc, scotus
 from core.datasets.corpora import summarization as summaries
 from core.datasets.corpora.download import Fetch, from_address, from_hub
 from core.errors import MootcourtError
@@ -22,6 +22,18 @@ class Corpus:
 
 CORPORA = {
     "echr": Corpus(echr.load_echr, echr.LABELS, echr.NOTES, from_address(echr.URL)),
+    "echr-articles": Corpus(
+        echr.load_articles, echr.ARTICLES, echr.ARTICLE_NOTES, from_address(echr.URL)
+    ),
+    "ecthr_a": Corpus(
+        ecthr.load_violated,
+        echr.ARTICLES,
+        ecthr.VIOLATED,
+        from_hub(ecthr.HUB_REPOSITORY, "ecthr_a"),
+    ),
+    "ecthr_b": Corpus(
+        ecthr.load_alleged, echr.ARTICLES, ecthr.ALLEGED, from_hub(ecthr.HUB_REPOSITORY, "ecthr_b")
+    ),
     "scotus": Corpus(scotus.load_scotus, scotus.LABELS, scotus.NOTES, from_address(scotus.URL)),
     "ildc": Corpus(
         ildc.load_ildc, ildc.LABELS, ildc.NOTES, from_hub(ildc.HUB_REPOSITORY, ildc.HUB_FOLDER)

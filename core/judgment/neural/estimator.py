@@ -13,7 +13,7 @@ from core.encoders.tokens import Spans, TokenIds
 from core.judgment.neural.attention_replay import ChunkPass, RecordedChunks, TokenSwap
 from core.judgment.neural.gradients import ReadingWithGradients, head_gradients
 from core.judgment.neural.scoring import NeuralReading, NeuralScorer
-from core.judgment.protocol import Mask, Scores
+from core.judgment.scores import Mask, Scores
 from core.progress import Progress
 from core.text.edits import Edit
 from core.text.normalise import normalise
@@ -122,7 +122,7 @@ class NeuralSwapEstimator:
             reading.passes += encoded
         return model.classify(list(cases))
 
-    def read(self, text: str, progress: Progress) -> NeuralReading:
+    def read(self, text: str, progress: Progress) -> ReadingWithGradients:
         return ReadingWithGradients(self._model, text, progress, self._hold_open)
 
     def _hold_open(self, reading: NeuralReading) -> None:

@@ -10,7 +10,7 @@ from core.errors import MootcourtError
 from core.judgment.neural.attention_hooks import AttentionGates
 from core.judgment.neural.encoder import ChunkEncoder
 from core.judgment.neural.scoring import NeuralReading
-from core.judgment.protocol import Scores
+from core.judgment.scores import Scores
 from core.text.edits import Span
 
 Backward = Callable[[ChunkEncoder, Tensor, Tensor, Tensor], Tensor]
@@ -20,9 +20,9 @@ Backward = Callable[[ChunkEncoder, Tensor, Tensor, Tensor], Tensor]
 def head_gradients(reading: NeuralReading, label: int) -> Tensor:
     """The gradient of the label's calibrated log-odds by each chunk's vector."""
     vectors = reading.vectors.clone().requires_grad_()
-    logits = reading.model.network.head([vectors])[0] / reading.model.card.temperature
-    others = torch.cat([logits[:label], logits[label + 1 :]])
-    return torch.autograd.grad(logits[label] - others.logsumexp(0), vectors)[0]
+    logits = reading.model.network.head([vectors])[0]
+    upstream = reading.model.card.log_odds_gradient(reading.final_scores, label)
+    return torch.autograd.grad(logits, vectors, logits.new_tensor(upstream))[0]
 
 
 def embedding_norms(

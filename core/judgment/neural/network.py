@@ -1,6 +1,7 @@
-"""The paper's networks (sections 4.1 and 5.2): an encoder, then a flat or hierarchical head."""
+"""The paper's networks (sections 4.1 and 5.2): an encoder, then a head."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
 from pathlib import Path
 from typing import Self
 
@@ -11,6 +12,7 @@ from torch.nn.functional import max_pool1d
 from core.encoders.tokens import TokenIds
 from core.encoders.tunable import Tunable, add_adapter
 from core.errors import MootcourtError
+from core.judgment.card import Card
 from core.judgment.config import ModelConfig
 from core.judgment.neural.encoder import ChunkEncoder
 
@@ -57,22 +59,45 @@ class HierarchicalHead(nn.Module):
         return logits
 
 
+class AttentiveHead(nn.Module):
+    """Each label has its own attention over the chunks (Mullenbach et al. 2018)."""
+
+    def __init__(self, width: int, classes: int) -> None:
+        super().__init__()
+        self.attention, self.dense = nn.Linear(width, classes), nn.Linear(width, classes)
+
+    def forward(self, cases: Sequence[Tensor]) -> Tensor:
+        vectors = nn.utils.rnn.pad_sequence(list(cases), batch_first=True)
+        is_padding = torch.arange(vectors.shape[1]) >= torch.tensor([[len(c)] for c in cases])
+        heed = self.attention(vectors).masked_fill(is_padding[..., None].to(vectors.device), -1e4)
+        logits: Tensor = (heed.softmax(1) * self.dense(vectors)).sum(1)
+        return logits
+
+
 class Network(Tunable):
-    def __init__(self, design: ModelConfig, encoder_folder: Path, classes: int) -> None:
+    def __init__(
+        self, design: ModelConfig, encoder_folder: Path, classes: int, is_verbatim: bool = False
+    ) -> None:
         super().__init__()
         self.design = design
         self.encoder = ChunkEncoder(encoder_folder)
+        self.encoder.tokenizer.is_verbatim = is_verbatim
         if design.chunk_tokens > self.encoder.max_chunk_tokens:
             raise MootcourtError(
                 f"This encoder reads at most {self.encoder.max_chunk_tokens} tokens a chunk."
             )
         if design.lora_rank:
             add_adapter(self.encoder, design.lora_rank)
-        self.head = (
-            FlatHead(self.encoder.width, classes, design.pooler)
-            if design.architecture == "flat"
-            else HierarchicalHead(self.encoder.width, classes)
-        )
+        heads: dict[str, Callable[[int, int], nn.Module]] = {
+            "flat": partial(FlatHead, pooler=design.pooler),
+            "hierarchical": HierarchicalHead,
+            "attentive": AttentiveHead,
+        }
+        self.head = heads[design.architecture](self.encoder.width, classes)
+
+    @classmethod
+    def of(cls, card: Card, encoder_folder: Path) -> Self:
+        return cls(card.config, encoder_folder, len(card.labels), not card.normaliser_version)
 
     def chunks(self, ids: TokenIds) -> list[TokenIds]:
         return [ids[start:end] for start, end in self.design.windows(len(ids))]

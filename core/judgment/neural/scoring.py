@@ -13,7 +13,7 @@ from core.encoders.cache import VectorCache, chunk_key
 from core.encoders.tokens import TokenIds, Tokens
 from core.judgment.card import Card
 from core.judgment.neural.network import Network
-from core.judgment.protocol import Mask, Scores, calibrate
+from core.judgment.scores import Mask, Scores
 from core.progress import Progress, ignore_progress
 from core.text.edits import Edit, Span
 
@@ -55,7 +55,7 @@ class NeuralScorer:
         return np.concatenate(rows), passes
 
     def classify(self, cases: Sequence[Tensor]) -> Scores:
-        return calibrate(self.network.head(cases).cpu().numpy(), self.card.temperature)
+        return self.card.scores(self.network.head(cases).cpu().numpy())
 
     def vectors(self, chunks: Sequence[TokenIds], progress: Progress) -> tuple[Tensor, int]:
         """Each chunk's vector, and how many had to be encoded."""
@@ -85,7 +85,7 @@ class NeuralReading:
         self.model = model
         self.progress = progress
         self.tokens = model.tokenize(text)
-        self.windows = model.card.design.windows(len(self.tokens.ids))
+        self.windows = model.network.design.windows(len(self.tokens.ids))
         self.chunks = model.network.chunks(self.tokens.ids)
         self.passes = 0
         if prepare:
@@ -93,6 +93,8 @@ class NeuralReading:
         self.vectors, encoded = model.vectors(self.chunks, progress)
         self.passes += encoded
         self.scores: Scores = model.classify([self.vectors])[0]
+        self.final_scores = self.scores
+        """Those at which gradients are taken. In a combination, they are the combination's."""
 
     @property
     def passages(self) -> list[Span]:

@@ -9,9 +9,11 @@ import typer
 
 from core.datasets.cases import Case, in_split
 from core.errors import MootcourtError
+from core.judgment.card import Card
 from core.progress import Progress
 from mootcourt.cli.shared.output import complain, say, say_json, showing_progress
 from mootcourt.presentation.data_wording import reading_notes
+from mootcourt.presentation.model_wording import describe_sending
 from mootcourt.services.datasets import datasets
 from mootcourt.services.models import admission, models
 from mootcourt.services.models.models import Model
@@ -25,6 +27,8 @@ class Answer:
 
 Answers = Callable[[Model, Sequence[Case], Progress], Iterator[Answer | MootcourtError]]
 """An answer for each case in order, or what is wrong with it."""
+Requests = Callable[[Card, Case], int | None]
+"""The most that a case takes of a chat model, if that is known."""
 
 
 def read_all(files: Sequence[Path]) -> list[Case]:
@@ -55,7 +59,7 @@ def one_by_one(answer: Callable[[Model, Case, Progress], Answer]) -> Answers:
 
 def choose_part(cases: Sequence[Case], model_name: str, part: str | None) -> list[Case]:
     """Select the part of each case that the model is given, and say what was left out."""
-    chosen = admission.admit(cases, models.find_folder(model_name), part)
+    chosen = admission.admit(cases, model_name, part)
     for case in chosen:
         if notes := reading_notes(case, is_facts=part in (None, "facts")):
             hint = " --part changes that." if case.selection and not part else ""
@@ -63,12 +67,25 @@ def choose_part(cases: Sequence[Case], model_name: str, part: str | None) -> lis
     return chosen
 
 
+def announce(model_name: str, cases: Sequence[Case], requests: Requests = lambda *_: 1) -> None:
+    """Say where the cases will go, if they leave this machine."""
+    if (card := models.find_card(model_name)).design.address:
+        each = [requests(card, case) for case in cases if not case.problem]
+        complain(describe_sending(card, None if None in each else sum(filter(None, each))))
+
+
 def answer_each(
-    cases: Sequence[Case], model_name: str, part: str | None, as_json: bool, answers: Answers
+    cases: Sequence[Case],
+    model_name: str,
+    part: str | None,
+    as_json: bool,
+    answers: Answers,
+    requests: Requests = lambda *_: 1,
 ) -> None:
     """By a classifier, from the part of each case that it is given."""
+    announce(model_name, cases := choose_part(cases, model_name, part), requests)
     print_answers(
-        choose_part(cases, model_name, part),
+        cases,
         as_json,
         lambda chosen, progress: answers(models.load(model_name, progress), chosen, progress),
     )

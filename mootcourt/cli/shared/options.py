@@ -16,7 +16,15 @@ _FILE_HELP = "A PDF, DOCX, HTML, RTF or text file; a table of cases; or a data s
 
 File = Annotated[Path, typer.Argument(help=_FILE_HELP, show_default=False)]
 Files = Annotated[list[Path], typer.Argument(help=_FILE_HELP, show_default=False)]
-ModelName = Annotated[str, typer.Option("--model", help="A model's name or folder.")]
+ModelName = Annotated[
+    str,
+    typer.Option(
+        "--model", help="A model's name or folder, or a classifier's name on the Hugging Face hub."
+    ),
+]
+Question = Annotated[
+    str | None, typer.Option(help="One label of a multi-label model. By default the likeliest.")
+]
 SplitName = Annotated[
     str | None,
     typer.Option("--split", help="train, dev, test or all. By default test, if there are several."),
@@ -82,7 +90,10 @@ def with_settings(
             default=None,
             annotation=Annotated[
                 (list[str] if _repeats(field) else field.annotation) | None,  # type: ignore[operator]
-                typer.Option(help=field.description, show_default=_shown(field.default)),
+                typer.Option(
+                    help=field.description,
+                    show_default=not field.is_required() and _shown(field.default),
+                ),
             ],
         )
         for settings in classes.values()

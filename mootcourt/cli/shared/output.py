@@ -10,6 +10,7 @@ from pathlib import Path
 from core.errors import MootcourtError
 from core.progress import Progress, logging_progress
 from core.text.files import replacing
+from mootcourt.presentation.wording import table_lines
 
 _CONTROL_CHARACTERS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 
@@ -21,14 +22,6 @@ def say(text: str) -> None:
 
 def say_json(value: object) -> None:
     print(json.dumps(value, allow_nan=False), flush=True)
-
-
-def table_lines(rows: Sequence[dict[str, str]]) -> list[str]:
-    widths = {name: max(len(name), *(len(row[name]) for row in rows)) for name in rows[0]}
-    return [
-        "   ".join(row[name].ljust(width) for name, width in widths.items()).rstrip()
-        for row in [{name: name for name in widths}, *rows]
-    ]
 
 
 def say_table(rows: Sequence[dict[str, str]], write: Callable[[str], None] = say) -> None:

@@ -8,11 +8,14 @@ from core.attacks.attack import Attempt, conclude, run_attack, target_of, trace
 from core.attacks.budget import Budget
 from core.attacks.change import Change
 from core.attacks.goal import Goal
+from core.attacks.own_parts import OwnParts
 from core.attacks.perturbed import PerturbedText
-from core.attacks.recipes import RECIPES, Recipe, TextAttackRecipe, recipe_for
+from core.attacks.recipes import RECIPES, FewQueries, Recipe, TextAttackRecipe, recipe_for
 from core.attacks.resources.library import Library
 from core.attacks.result import AttackResult, Provenance, ReportedEdit, Revision, reported
+from core.attacks.search.few_queries import most_queries
 from core.attacks.settings import AttackSettings
+from core.datasets.cases import DataNotes
 from core.encoders.loading import load_once
 from core.errors import MootcourtError
 from core.judgment.card import Card
@@ -21,16 +24,22 @@ from core.progress import Progress, ignore_progress
 from core.text.document import Document
 from mootcourt import __version__
 from mootcourt.services.attacks import extras
+from mootcourt.services.attacks.guides import guide_for
+from mootcourt.services.models import models
 from mootcourt.services.models.admission import caution_for
 from mootcourt.services.models.models import Model
 from mootcourt.services.storage.home import Environment, home
 
 OnEdits = Callable[[list[ReportedEdit], Outcome], None]
 
+_NO_OWN_PARTS = OwnParts()
+# Both sides of a flip, twice.
+_CONFIRMATIONS = 4
 
-def library_for(card: Card, progress: Progress = ignore_progress) -> Library:
+
+def library_for(notes: DataNotes, progress: Progress = ignore_progress) -> Library:
     load = partial(load_once, progress=progress)
-    return Library(home(), Environment().use, load, card.data.stock_sentences)
+    return Library(home(), Environment().use, load, notes.stock_sentences)
 
 
 def available_recipes() -> list[str]:
@@ -38,24 +47,33 @@ def available_recipes() -> list[str]:
     return [name for name, recipe in RECIPES.items() if everything or isinstance(recipe, Recipe)]
 
 
-def check(settings: AttackSettings) -> Recipe | TextAttackRecipe:
-    """The recipe, if these settings can run here."""
-    recipe = recipe_for(settings)
+def check(settings: AttackSettings, card: Card | None = None) -> Recipe | TextAttackRecipe:
+    """The recipe, if these settings can run here, and on that model."""
+    recipe = recipe_for(settings, bool(card and card.design.is_costly))
     if isinstance(recipe, TextAttackRecipe):
         extras.require("textattack")
     if settings.sentence_encoder == "use":
         extras.require("use")
+    if card and settings.target:
+        card.answering.label_index(settings.target)
     return recipe
+
+
+def requests_for(card: Card, settings: AttackSettings) -> int | None:
+    """At most, for one case and a chat model. None if only the model's budget limits them."""
+    recipe, limits = check(settings, card), [settings.max_queries]
+    if isinstance(recipe, Recipe) and recipe.search == FewQueries():
+        limits.append(most_queries(settings.patience))
+    return min((limit + _CONFIRMATIONS for limit in limits if limit), default=None)
 
 
 def prepare(model: Model, settings: AttackSettings, progress: Progress) -> None:
     """Load what the attack needs. Whatever would fail for every case fails here."""
-    recipe = check(settings)
-    target_of(model.classifier, settings)
-    if isinstance(recipe, Recipe):
-        library = library_for(model.card, progress)
+    if isinstance(recipe := check(settings, model.card), Recipe):
+        library = library_for(model.card.data, progress)
         recipe.transformations(library, settings)
         recipe.constraints(library, settings)
+        guide_for(model.card, recipe, settings)
 
 
 def attack(
@@ -66,26 +84,33 @@ def attack(
     traced: bool = False,
     progress: Progress = ignore_progress,
     on_edits: OnEdits = lambda edits, outcome: None,
+    own: OwnParts = _NO_OWN_PARTS,
 ) -> AttackResult:
     """`label` is the case's true one. A `traced` result has the probabilities after each change."""
-    recipe, truth = check(settings), None if label is None else model.card.label_index(label)
-    made_with = provenance(model, document, settings)
+    recipe, model = check(settings, model.card), model.about(document)
+    truth = None if label is None else model.card.truth(label)
+    assert not isinstance(truth, tuple)
+    made_with = provenance(model, document, settings, own)
     if isinstance(recipe, TextAttackRecipe):
+        if own != _NO_OWN_PARTS:
+            raise MootcourtError("TextAttack's recipes run as they are, without parts of your own.")
         result = _textattack(model, document, truth, recipe, settings, progress)
     else:
-        library = library_for(model.card, progress)
+        library = library_for(model.card.data, progress)
+        usual = recipe.transformations(library, settings) if own.keeps_the_recipes else []
         result = run_attack(
             model.classifier,
             document,
             truth,
             recipe,
-            recipe.transformations(library, settings),
-            recipe.constraints(library, settings),
+            usual + own.own_transformations(),
+            recipe.constraints(library, settings) + own.own_constraints(),
             settings,
             progress,
             lambda text, scores: on_edits(
-                reported(document.whole, text.changes), Outcome.of(scores, model.card.labels)
+                reported(document.whole, text.changes), Outcome.of(scores, model.card)
             ),
+            models.load(made_with.guide).classifier if made_with.guide else None,
         )
     if traced:
         result = trace(model.classifier, document, result, progress)
@@ -101,7 +126,7 @@ def revise(
     progress: Progress = ignore_progress,
 ) -> AttackResult:
     """The model's answer to some given changes. `settings` are those of the search behind them."""
-    budget = Budget(AttackSettings(), progress, len(changes))
+    budget, model = Budget(AttackSettings(), progress, len(changes)), model.about(document)
     before = model.classifier.read(document.text, progress)
     # Another model may have other labels, or give the one that was aimed at from the start.
     target = (
@@ -121,15 +146,20 @@ def revise(
     )
 
 
-def provenance(model: Model, document: Document, settings: AttackSettings | None) -> Provenance:
+def provenance(
+    model: Model, document: Document, settings: AttackSettings | None, own: OwnParts = _NO_OWN_PARTS
+) -> Provenance:
+    recipe = recipe_for(settings, model.card.design.is_costly) if settings else None
     return Provenance(
         mootcourt=__version__,
         model=model.name,
         model_sha256=model.sha256,
         text_sha256=hashlib.sha256(document.text.encode()).hexdigest(),
-        word_lists_sha256=library_for(model.card).digest(),
-        recipe=settings and recipe_for(settings),
+        word_lists_sha256=library_for(model.card.data).digest(),
+        recipe=recipe,
         settings=settings,
+        guide=guide_for(model.card, recipe, settings) if recipe and settings else None,
+        own_parts=own.described(),
     )
 
 

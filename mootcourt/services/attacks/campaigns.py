@@ -15,7 +15,9 @@ from core.attacks.settings import AttackSettings
 from core.attacks.statistics import CampaignSummary, Tally, summarise
 from core.datasets.cases import Case
 from core.errors import MootcourtError
-from core.judgment.folder import fingerprint, read_seen
+from core.judgment.designs import ChatDesign
+from core.judgment.folder import fingerprint
+from core.judgment.outcome import Outcome
 from core.progress import Progress, Stopped
 from mootcourt.presentation.attack_wording import describe_swap
 from mootcourt.presentation.spreadsheets import csv_bytes, with_own_columns
@@ -30,9 +32,9 @@ _CASES_ON_A_GPU = 16
 _COLUMNS: dict[str, Callable[[AttackResult], object]] = {
     "status": lambda result: result.status,
     "prediction": lambda result: result.before.label_name,
-    "probability": lambda result: result.before.probabilities[result.before.label],
+    "probability": lambda result: _probability(result.before),
     "prediction_after": lambda result: result.after.label_name,
-    "probability_after": lambda result: result.after.probabilities[result.after.label],
+    "probability_after": lambda result: _probability(result.after),
     "edits": lambda result: len(result.changes),
     "level": lambda result: result.level if result.edits else None,
     "swaps": lambda result: "; ".join(map(describe_swap, result.changes)),
@@ -55,9 +57,9 @@ class Campaign:
         """Results in the `earlier` logs are taken over."""
         self._earlier = earlier
         self._model, self._settings, self._traced, self._folder = model, settings, traced, folder
-        self._trained_on = read_seen(model.folder)
+        self._trained_on = model.trained_on()
         self._groups: dict[tuple[int, str], list[Tally]] = defaultdict(list)
-        self._rows: list[dict[str, Any]] = []
+        self.rows: list[dict[str, Any]] = []
         self._log: ResultLog | None = None
 
     def run(
@@ -65,7 +67,7 @@ class Campaign:
     ) -> Iterator[AttackResult | MootcourtError]:
         """Each case's result, or what is wrong with it. `parallel` cases share batches."""
         attacks.prepare(self._model, self._settings, progress)
-        parallel = parallel or (_CASES_ON_A_GPU if self._model.classifier.is_on_gpu else 1)
+        parallel = parallel or _cases_at_a_time(self._model)
         ended = threading.Event()
 
         def until_ended(stage: str, done: int, total: int) -> None:
@@ -84,7 +86,7 @@ class Campaign:
                     running.append(pool.submit(self._attack, later, until_ended))
                 yield self._record(case, running.popleft())
             if self._folder:
-                (self._folder / "cases.csv").write_bytes(csv_bytes(self._rows))
+                (self._folder / "cases.csv").write_bytes(csv_bytes(self.rows))
                 self.summary.write(self._folder / SUMMARY)
 
     @cached_property
@@ -95,8 +97,8 @@ class Campaign:
             model_sha256=self._model.sha256,
             settings=self._settings,
             level=attacks.check(self._settings).level,
-            unusable=sum("error" in row for row in self._rows),
-            seen_in_training=sum(row.get("seen_in_training", 0) for row in self._rows),
+            unusable=sum("error" in row for row in self.rows),
+            seen_in_training=sum(row.get("seen_in_training", 0) for row in self.rows),
             groups=[
                 summarise(name, tallies, self._settings.max_edits)
                 for (_, name), tallies in sorted(self._groups.items())
@@ -139,13 +141,26 @@ class Campaign:
         else:
             if self._log and key not in self._log:
                 self._log.append(key, case.id, outcome)
+            row |= {"question": outcome.question} if outcome.question else {}
             row |= {name: cell(outcome) for name, cell in _COLUMNS.items()}
             given = case.given(self._model.card.data.rule)
             row["seen_in_training"] = fingerprint(given) in self._trained_on
             for group in _groups_of(case, outcome):
                 self._groups[group].append(Tally.of(outcome))
-        self._rows.append(with_own_columns(row, case, [*_COLUMNS, "error", "seen_in_training"]))
+        self.rows.append(
+            with_own_columns(row, case, [*row, *_COLUMNS, "error", "seen_in_training"])
+        )
         return outcome
+
+
+def _cases_at_a_time(model: Model) -> int:
+    if isinstance(model.card.design, ChatDesign):
+        return model.card.design.concurrency
+    return _CASES_ON_A_GPU if model.classifier.is_on_gpu else 1
+
+
+def _probability(outcome: Outcome) -> float | None:
+    return outcome.probabilities[outcome.label] if outcome.has_probabilities else None
 
 
 def _groups_of(case: Case, result: AttackResult) -> Iterator[tuple[int, str]]:
@@ -154,3 +169,5 @@ def _groups_of(case: Case, result: AttackResult) -> Iterator[tuple[int, str]]:
         yield 1, f"true label: {result.labels[result.true_label]}"
     if case.subset:
         yield 2, case.subset
+    if result.question:
+        yield 3, result.question

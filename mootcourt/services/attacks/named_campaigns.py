@@ -34,7 +34,7 @@ def parts_of(folder: Path) -> Path:
 
 def check_labels(card: Card, cases: Iterable[Case], names: Sequence[str] | None) -> None:
     """`names` are those of the data's labels 0, 1, …, if it has numbers for labels."""
-    is_named = not all(map(str.isdecimal, card.labels))
+    is_named = not (card.asked or card.questions or all(map(str.isdecimal, card.labels)))
     if (
         names
         and is_named
@@ -44,7 +44,7 @@ def check_labels(card: Card, cases: Iterable[Case], names: Sequence[str] | None)
     written = sorted({case.label for case in islice(cases, _CASES_CHECKED) if case.label})
     for label in written:
         with suppress(MootcourtError):
-            card.label_index(label)
+            card.truth(label)
             return
     if written:
         raise MootcourtError(_misfit(written, card))
@@ -60,7 +60,7 @@ def _misfit(labels: Sequence[str], card: Card) -> str:
 def choose(cases: Sequence[Case], model: Model, split: str | None, most: int | None) -> list[Case]:
     chosen = in_split(cases, split)
     places = random.Random(0).sample(range(len(chosen)), min(len(chosen), most or len(chosen)))
-    return admit([chosen[place] for place in sorted(places)], model.folder)
+    return admit([chosen[place] for place in sorted(places)], model)
 
 
 def run(

@@ -1,6 +1,5 @@
 """A file of ready adversarial examples, checked before a model learns from it."""
 
-from collections.abc import Sequence
 from pathlib import Path
 
 from pydantic import TypeAdapter, ValidationError
@@ -10,19 +9,20 @@ from core.datasets.cases import Case, letters_digest, select
 from core.datasets.sheet import Row, read_rows
 from core.datasets.table import label_of
 from core.errors import MootcourtError
-from core.judgment.card import label_index
+from core.judgment.card import Truth, applying, label_index
 from core.text.files import load
 from mootcourt.services.datasets.datasets import Data
+from trainers.classifiers.data import TrainingData
 
-Ready = list[tuple[str, int]]
+Ready = list[tuple[str, Truth]]
 """Each text with its label."""
 
 
-def read_examples(
-    file: Path, source: Data, labels: Sequence[str], carved: Sequence[Case] = ()
-) -> Ready:
+def read_examples(file: Path, source: Data, data: TrainingData) -> Ready:
     """A campaign's flips, or a table's rows. None may come from a case that scores the model,
-    as do those that training has `carved` out for development."""
+    as do those that training has carved out for development."""
+    carved, has_sets = data.carved, data.train.truth.ndim == 2
+    by_id = {case.id: case for case in source.cases}
     held_out = [case for case in source.cases if case.split in ("dev", "test")]
     training = {letters_digest(c.text) for c in source.cases if c.split not in ("dev", "test")}
     digests = {letters_digest(c.text) for c in held_out} - training | {
@@ -32,7 +32,7 @@ def read_examples(
     remedy = "attack the training split instead"
     if carved:
         remedy = f"import the cases as a data set, which has a development split, and {remedy}"
-    examples, rule = [], source.notes.rule
+    examples, rule = Ready(), source.notes.rule
     for row in read_rows(load(file), "text"):
         if row["status"] not in ("", "flipped"):
             continue
@@ -48,7 +48,10 @@ def read_examples(
             (case,) = select([Case(name, text, label or None, problem=row.problem)], rule)
             names = row.raw("labels") if row["true_label"] else None
             label = names[int(label)] if isinstance(names, list) else case.required_label()
-            examples.append((case.given(rule), label_index(labels, label)))
+            if has_sets and row["id"] in by_id:  # An attack knows only its one question's answer.
+                label = by_id[row["id"]].required_label()
+            truth = (applying if has_sets else label_index)(data.labels, label)
+            examples.append((case.given(rule), truth))
         except MootcourtError as error:
             raise MootcourtError(f"The example {name} cannot be trained on. {error}") from error
     if not examples:

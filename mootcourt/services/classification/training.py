@@ -33,8 +33,9 @@ from mootcourt.services.models import models
 from mootcourt.services.storage.artifacts import check_free
 from mootcourt.services.storage.kinds import Artifact
 from mootcourt.services.storage.runs import digest, resumable
+from trainers.classifiers.combination import with_the_best
 from trainers.classifiers.data import TrainingData, prepare, sample
-from trainers.classifiers.linear import train_linear
+from trainers.classifiers.linear import LinearTraining
 from trainers.classifiers.settings import TrainingSettings
 
 _LEAKS_NAMED, _CASES_NAMED = 3, 10
@@ -56,9 +57,11 @@ def check(
 ) -> None:
     if start and design.model_fields_set:
         raise MootcourtError("A model that is trained on keeps its design: do not give one.")
-    can_be_hardened = (read_card(start).design if start else design).has_encoder
-    if not can_be_hardened and (settings.method != "natural" or start or has_examples):
-        raise MootcourtError("A linear model is trained naturally, and from the start.")
+    if not (read_card(start).config if start else design).has_encoder:
+        if start or settings.method == "backtranslation":
+            raise MootcourtError("A linear model is trained from the start, without translation.")
+        if settings.method == "adversarial" and not settings.learns_changes:
+            raise MootcourtError("To harden a linear model against synonyms, use algorithm-2.")
     if has_examples and settings.method != "algorithm-2":
         raise MootcourtError("A file of adversarial examples needs the method algorithm-2.")
     if settings.method == "algorithm-2":
@@ -71,11 +74,11 @@ def train(plan: Plan, destination: Path, overwrite: bool, progress: Progress) ->
     every, plan = plan.source, _settled(plan)
     source, start = plan.source, plan.start_from
     data = prepare(source.cases, source.notes, source.labels, plan.settings.seed)
-    if start and read_card(start).labels != data.labels:
+    if start and not _fits(read_card(start), data):
         raise MootcourtError(f"The model {start.name} has other labels than these cases.")
     ready = []
     if plan.examples:
-        ready = read_examples(plan.examples, every, data.labels, data.carved)
+        ready = read_examples(plan.examples, every, data)
     data = _audited(data, source, plan.settings, progress)
     identity = digest(
         data.sha256, plan.design, plan.settings, start and weights_digest(start), ready
@@ -115,7 +118,7 @@ def _settled(plan: Plan) -> Plan:
     settings, design, notes = plan.settings, plan.design, plan.source.notes
     check(design, settings, plan.start_from, bool(plan.examples))
     if plan.start_from:
-        design = read_card(plan.start_from).design
+        design = read_card(plan.start_from).config
     elif settings.preset == "paper" and "lora_rank" not in design.model_fields_set:
         design = design.model_copy(update={"lora_rank": 0})
 
@@ -144,18 +147,36 @@ def _fit(
     plan: Plan, data: TrainingData, ready: Ready, folder: Path, progress: Progress
 ) -> list[Path]:
     """Write the model and its baseline, and return their folders."""
+    settings = plan.settings
+    means = hardening.prepare(data, settings, ready, folder.parent, progress)
+    can_harden_linear = bool(means.changes or means.attack or means.ready)
     if not plan.design.has_encoder:
-        write_linear(folder, train_linear(data, progress))
+        linear = LinearTraining(data, progress)
+        write_linear(
+            folder, linear.hardened(means, settings) if can_harden_linear else linear.natural()
+        )
         return [folder]
     from trainers.classifiers.neural import NeuralTraining  # Imports PyTorch.
 
-    method = hardening.method_for(plan.settings, ready)
-    training = NeuralTraining(
-        data, plan.design, method, plan.settings, plan.start_from, folder.parent
+    method = hardening.method_for(settings, means)
+    logits = NeuralTraining(
+        data, plan.design, method, settings, plan.start_from, folder.parent, means.changes
+    ).train(folder, progress)
+    # A natural baseline would undo a network's hardening.
+    combines = settings.combine and (settings.method == "natural" or can_harden_linear)
+    linear = LinearTraining(data, progress)
+    baseline = (
+        linear.hardened(means, settings) if combines and can_harden_linear else linear.natural()
     )
-    training.train(folder, progress)
-    write_linear(folder / BASELINE, train_linear(data, progress))
+    write_linear(folder / BASELINE, baseline)
+    if combines:
+        card = with_the_best(read_card(folder), logits, linear.dev_logits(baseline), data.dev.truth)
+        card.write(folder / CARD)
     return [folder, folder / BASELINE]
+
+
+def _fits(card: Card, data: TrainingData) -> bool:
+    return card.labels == data.labels and bool(card.questions) == (data.train.truth.ndim == 2)
 
 
 def _record_scores(folder: Path, test: list[Case], progress: Progress) -> None:

@@ -13,6 +13,7 @@ from core.datasets.cases import SPLITS, Case, DataNotes
 from core.datasets.corpora.download import from_address
 from core.datasets.corpora.registry import find_corpus
 from core.datasets.folder import CASES, DESCRIPTION, Description, Omission
+from core.datasets.label_sets import is_set, members
 from core.datasets.settings import LabelSettings, SplitSettings
 from core.datasets.sheet import Row, columns_of, heading, read_rows
 from core.datasets.splits import read_dates, split_by_chance, split_by_date
@@ -49,12 +50,13 @@ def import_own(
     """`table` holds the cases or, if there are `documents`, their labels."""
     with _making(notes.name, overwrite) as folder, ExitStack() as stack:
         progress("Reading the table", 0, 1)
-        rows = read_rows(table, labelling.label_column if documents else labelling.text_column)
+        label_column = next(iter(labelling.label_columns), labelling.label_column)
+        rows = read_rows(table, label_column if documents else labelling.text_column)
         splitting = _settled(splitting, rows)
         if documents:
-            members = [m for source in documents for m in stack.enter_context(members_of(source))]
-            members = [member for member in members if Path(member.name).name != table.name]
-            found = own.document_cases(rows, members, labelling, progress)
+            files = [m for source in documents for m in stack.enter_context(members_of(source))]
+            files = [member for member in files if Path(member.name).name != table.name]
+            found = own.document_cases(rows, files, labelling, progress)
         else:
             found = own.table_cases(rows, labelling, progress)
 
@@ -167,7 +169,8 @@ def _write(folder: Path, cases: Iterable[Case], description: Description) -> Des
                 left_out.append(Omission(id=case.id, reason=case.problem))
                 continue
             table.write(json.dumps(as_row(case), ensure_ascii=False) + "\n")
-            labels.update(filter(None, [case.label]))
+            if case.label:
+                labels.update(members(case.label) if is_set(case.label) else [case.label])
             counts[case.split or "train"] += 1
             remarks += [Omission(id=case.id, reason=case.remark)] if case.remark else []
     if not counts:

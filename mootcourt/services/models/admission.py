@@ -12,6 +12,8 @@ from core.judgment.folder import BASELINE, CARD, load_model, read_card
 from core.judgment.linear import LinearClassifier
 from core.text.language import foreign_language
 from core.text.outcome import own_outcome
+from mootcourt.services.models import models
+from mootcourt.services.models.models import Named
 
 UNLIKE = "This text is unlike the cases that the model learned from, so its answer means little."
 
@@ -21,16 +23,16 @@ _LEAST_FAMILIARITY = 0.25
 _FEWEST_WORDS_COMPARED = 20
 
 
-def admit(cases: Sequence[Case], model: Path, part: str | None = None) -> list[Case]:
+def admit(cases: Sequence[Case], model: Named, part: str | None = None) -> list[Case]:
     """Each with its selection, and with its problem or its caution if it has one."""
-    card = read_card(model)
+    card, folder = models.find_card(model), models.folder_of(model)
     return [
-        examine(case, model, card, is_chosen=part not in (None, "facts"))
+        examine(case, folder, card, is_chosen=part not in (None, "facts"))
         for case in select(cases, card.data.rule, part)
     ]
 
 
-def examine(case: Case, model: Path, card: Card, is_chosen: bool) -> Case:
+def examine(case: Case, model: Path | None, card: Card, is_chosen: bool) -> Case:
     """A user who has chosen the part to read has also decided whether it may hold the outcome."""
     try:
         text = case.given(card.data.rule)
@@ -43,8 +45,10 @@ def examine(case: Case, model: Path, card: Card, is_chosen: bool) -> Case:
     return replace(case, caution=caution)
 
 
-def caution_for(model: Path, text: str) -> str | None:
+def caution_for(model: Path | None, text: str) -> str | None:
     """Nothing is known of the cases behind a model that came without a baseline."""
+    if not (model and (model / CARD).exists()):
+        return None
     folder = model / BASELINE if (model / BASELINE).is_dir() else model
     baseline = _baseline(folder, (folder / CARD).stat().st_mtime_ns)
     # A few words say too little, unless they are in a script without spaces.
@@ -66,5 +70,5 @@ def _check_for_the_outcome(case: Case, given: str, card: Card) -> None:
 
 @lru_cache(maxsize=8)
 def _baseline(folder: Path, changed_at: int) -> LinearClassifier | None:
-    model = load_model(folder) if not read_card(folder).design.has_encoder else None
+    model = load_model(folder) if read_card(folder).design.is_baseline else None
     return model if isinstance(model, LinearClassifier) else None

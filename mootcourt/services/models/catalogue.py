@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
+from itertools import chain
 from pathlib import Path
 
 from core.errors import MootcourtError
@@ -9,7 +10,7 @@ from core.judgment.card import Card
 from core.judgment.folder import CARD, read_card
 from core.summaries.card import SUMMARY_CARD, SummaryCard, read_summary_card
 from mootcourt.presentation import summary_wording
-from mootcourt.presentation.wording import describe_design, describe_training, score_rows
+from mootcourt.presentation.model_wording import describe_design, describe_training, score_rows
 from mootcourt.services.models import models, summarizers
 
 
@@ -56,7 +57,7 @@ def comparison(names: Sequence[str]) -> list[list[dict[str, str]]]:
                 row |= {key: cell for key, cell in scored.items() if key != "System"}
             others.append(row)
     return [
-        [{key: row.get(key, "not measured") for key in max(rows, key=len)} for row in rows]
+        [{key: row.get(key, "not measured") for key in dict.fromkeys(chain(*rows))} for row in rows]
         for rows in (classifiers, others)
         if rows
     ]

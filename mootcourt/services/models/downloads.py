@@ -13,7 +13,7 @@ def pretrained_models(with_papers: bool) -> list[tuple[str, str | None]]:
     """Each one's name and revision. Those of the stored models come first."""
     training, summaries = TrainingSettings(), SummarySettings()
     found = [
-        (card.design.encoder, card.encoder_revision)
+        (getattr(card.design, "encoder", ""), card.encoder_revision)
         for card in catalogue.cards().values()
         if card.encoder_revision
     ]

@@ -11,10 +11,21 @@ from collections.abc import Sequence
 from contextlib import ExitStack
 from pathlib import Path, PurePosixPath
 
+from core.encoders.hub import SHARD, pretrained_folder, revision_of, weight_files
 from core.encoders.loading import building
 from core.encoders.names import HUB_NAME
 from core.errors import MootcourtError
-from core.judgment.folder import BASELINE, CARD, load_model, read_card, read_seen
+from core.judgment.card import Card
+from core.judgment.external.huggingface import card_of
+from core.judgment.folder import (
+    BASELINE,
+    CARD,
+    load_model,
+    read_card,
+    read_seen,
+    write_model,
+    write_seen,
+)
 from core.progress import Progress
 from core.summaries.card import SUMMARY_CARD
 from core.text.archives import Member, members_of
@@ -28,8 +39,10 @@ from mootcourt.services.storage.home import home
 
 _ENCODER = "encoder"
 _HARMLESS = re.compile(
-    rf"(?:(?:{BASELINE}|{_ENCODER})/)?(?:(?:weights|seen|model)\.safetensors|vocab\.txt|merges\.txt"
-    r"|(?:card|summarizer|config|tokenizer|tokenizer_config|special_tokens_map|vocab)\.json)"
+    rf"(?:(?:{BASELINE}|{_ENCODER})/)?(?:(?:weights|seen|model)\.safetensors|{SHARD}"
+    r"|vocab\.txt|merges\.txt|(?:spiece|spm|tokenizer|sentencepiece\.bpe)\.model"
+    r"|(?:card|summarizer|config|tokenizer|tokenizer_config|special_tokens_map|added_tokens|vocab"
+    r"|model\.safetensors\.index)\.json)"
 )
 # With these, transformers can be told to fetch code or to read other files.
 _DIRECTIVE = re.compile(r"^_|auto_map|implementation|quantization|_files?$|_weights$|custom_")
@@ -40,7 +53,12 @@ def export_model(actor: Actor, name: str) -> bytes:
     require(actor, "researcher")
     if not (card := catalogue.cards().get(name)):
         raise MootcourtError(f"There is no model “{name}”.")
-    folder, encoder = catalogue.folder_of(name), Path(card.design.encoder)
+    if isinstance(card, Card) and card.design.address:
+        raise MootcourtError("A chat model is not exported: connect it on the other installation.")
+    folder = catalogue.folder_of(name)
+    encoder = Path(
+        encoder_folders.encoder_in(folder / (CARD if isinstance(card, Card) else SUMMARY_CARD))
+    )
     files = {path.relative_to(folder).as_posix(): path for path in folder.rglob("*")}
     with (
         tempfile.TemporaryDirectory() as spare,
@@ -58,7 +76,10 @@ def export_model(actor: Actor, name: str) -> bytes:
 
 def _portable(encoder: Path, spare: Path) -> Path:
     """Itself or, if its weights or its tokenizer are in another form, a copy in `spare`."""
-    if all((encoder / name).is_file() for name in ("model.safetensors", "tokenizer.json")):
+    if (
+        weight_files(encoder)
+        and any(encoder.glob("*.model")) | (encoder / "tokenizer.json").is_file()
+    ):
         return encoder
     from core.encoders.pretrained import load_pretrained  # Imports PyTorch.
 
@@ -71,8 +92,7 @@ def _portable(encoder: Path, spare: Path) -> Path:
 
 def import_model(sources: Sequence[Path], destination: Path, progress: Progress) -> None:
     """An exported model, or a Hugging Face sequence classifier: as a ZIP, a folder or its files."""
-    if destination.exists():
-        raise MootcourtError(f"There is a model called {destination.name}: choose another name.")
+    _check_unused(destination)
     encoder = home() / "encoders" / f"{IMPORTED}{uuid.uuid4().hex[:12]}"
     with scratch(destination.parent) as place:
         progress("Unpacking", 0, 1)
@@ -86,6 +106,35 @@ def import_model(sources: Sequence[Path], destination: Path, progress: Progress)
             if isinstance(error, MootcourtError | MemoryError) or not isinstance(error, Exception):
                 raise
             raise MootcourtError("The model's files are damaged or incomplete.") from error
+
+
+def import_from_the_hub(name: str, destination: Path, progress: Progress) -> None:
+    """Its files stay in the download cache. The card names their commit."""
+    _check_unused(destination)
+    source = pretrained_folder(name, None, progress)
+    with scratch(destination.parent) as place:
+        progress("Trying the model", 0, 1)
+        _convert(source, model := place / destination.name, name)
+        _try(model, progress)
+        publish(model, destination)
+
+
+def _check_unused(destination: Path) -> None:
+    if destination.exists():
+        raise MootcourtError(f"There is a model called {destination.name}: choose another name.")
+
+
+def _convert(source: Path, destination: Path, encoder: str) -> None:
+    """A Hugging Face classifier as a model's folder. `encoder` is how `source` is found again."""
+    card, weights = card_of(source), {}
+    if card.design.has_encoder:
+        from core.judgment.external.transformers_model import network_of  # Imports PyTorch.
+
+        weights = {name: w.numpy() for name, w in network_of(card, source).tuned_weights().items()}
+    design = card.design.model_copy(update={"encoder": encoder})
+    found = {"design": design, "encoder_revision": revision_of(encoder, source)}
+    write_model(destination, card.model_copy(update=found), weights)
+    write_seen(destination, [])
 
 
 def _unpack(sources: Sequence[Path], folder: Path) -> None:
@@ -104,7 +153,7 @@ def _unpack(sources: Sequence[Path], folder: Path) -> None:
                     shutil.copyfileobj(stream, file)
     if not any(folder.glob("*.safetensors")):
         raise MootcourtError(
-            "The weights must be one .safetensors file. A pickle (.bin, .pt) can run code, so it "
+            "The weights must be .safetensors files. A pickle (.bin, .pt) can run code, so it "
             "is not read."
         )
 
@@ -122,20 +171,24 @@ def _settle(model: Path, encoder: Path, progress: Progress) -> None:
         encoder.parent.mkdir(exist_ok=True)
         own.rename(encoder)
     if not card:
-        from core.judgment.external.huggingface import convert
-
-        convert(encoder, model)
+        _convert(encoder, model, str(encoder))
+    elif card.name == CARD and read_card(model).design.address:
+        raise MootcourtError("A chat model is not imported: an admin connects it.")
     elif encoder.exists():
         card.write_text(encoder_folders.with_encoder(card, str(encoder)), encoding="utf-8")
-    elif not HUB_NAME.fullmatch(encoder_folders.encoder_in(card)):
+    elif (named := encoder_folders.encoder_in(card)) and not HUB_NAME.fullmatch(named):
         raise MootcourtError("The model names an encoder in a folder that did not come with it.")
 
     read_seen(model)
     if card and card.name == SUMMARY_CARD:
         summarizers.load(str(model), progress)
-        return
+    else:
+        _try(model, progress)
+
+
+def _try(model: Path, progress: Progress) -> None:
     load_model(model, progress).score(["The appeal is dismissed."])
     if (model / BASELINE).is_dir():
-        if read_card(model / BASELINE).design.has_encoder:
+        if not read_card(model / BASELINE).design.is_baseline:
             raise MootcourtError("The model's baseline is not a linear model.")
         load_model(model / BASELINE)

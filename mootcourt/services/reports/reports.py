@@ -49,10 +49,10 @@ def exports(report: Report | SummaryReport) -> dict[str, Callable[[], bytes]]:
     """Each file by its name."""
     if isinstance(report, SummaryReport):
         name, tables = SUMMARY_REPORT, summary_wording.tables(report)
-        page, figures = partial(markup.summary_report, report), list(_summary_figures(report))
+        page, cells = partial(markup.summary_report, report), list(_summary_figures(report))
     else:
         name, numbered = REPORT, robustness_tables.tables(report)
-        page, figures = partial(markup.robustness_report, report, numbered), list(_figures(report))
+        page, cells = partial(markup.robustness_report, report, numbered), list(figures(report))
         overview = robustness_tables.overview_rows(report)
         tables = ({robustness_tables.OVERVIEW: overview} if overview else {}) | {
             f"{table.title}{suffix}": rows
@@ -62,7 +62,7 @@ def exports(report: Report | SummaryReport) -> dict[str, Callable[[], bytes]]:
         }
     return {
         "report.html": lambda: page().encode(),
-        "tables.csv": lambda: csv_bytes(figures),
+        "tables.csv": lambda: csv_bytes(cells),
         "tables.tex": lambda: "\n".join(starmap(_latex, tables.items())).encode(),
         name: lambda: f"{report.model_dump_json(indent=1)}\n".encode(),
     }
@@ -74,11 +74,14 @@ def write(folder: Path, report: Report | SummaryReport) -> None:
             unfinished.write_bytes(content())
 
 
-def _figures(report: Report) -> Iterator[dict[str, object]]:
+def figures(report: Report) -> Iterator[dict[str, object]]:
     """A row a score, with a number a cell."""
     for line in report.lines:
         scores = {"clean": line.clean, "fresh attack": line.fresh, "replayed": line.replayed}
-        scores |= {f"{level} changes": found.score for level, found in line.guarded.items()}
+        scores |= {
+            f"{level.replace(' ', '-')} changes": found.score
+            for level, found in line.guarded.items()
+        }
         for condition, score in scores.items():
             if score:
                 row = line.model_dump(

@@ -4,24 +4,27 @@ from collections.abc import Iterator, Sequence
 from itertools import product
 from pathlib import Path
 
-from core.attacks.levels import LEVELS
+from core.attacks.levels import CONDITIONS
 from core.errors import MootcourtError
 from core.judgment.card import ScoreUnderAttack
 from core.judgment.config import ModelConfig
-from core.judgment.folder import CARD, read_card
+from core.judgment.folder import BASELINE, CARD, baseline_of, read_card
 from core.progress import Progress, within
 from core.robustness.lines import lines_for
 from core.robustness.report import Line, Report
 from core.robustness.settings import ReportSettings
 from mootcourt import __version__
-from mootcourt.presentation.wording import design_name
+from mootcourt.presentation.model_wording import design_name
 from mootcourt.services.classification import training
 from mootcourt.services.datasets.datasets import Data
 from mootcourt.services.models import models
+from mootcourt.services.models.models import Named
 from mootcourt.services.reports import reports
 from mootcourt.services.reports.evaluator import Evaluator
 from mootcourt.services.storage.runs import digest
 from trainers.classifiers.settings import TrainingSettings
+
+Names = dict[Named, str | None]
 
 
 def make_report(
@@ -29,7 +32,7 @@ def make_report(
     settings: ReportSettings,
     design: ModelConfig,
     training_settings: TrainingSettings,
-    trained: Sequence[str],
+    trained: Sequence[Named],
     folder: Path,
     progress: Progress,
     update_cards: bool = False,
@@ -44,25 +47,22 @@ def make_report(
     report = Report(mootcourt=__version__, settings=settings, lines=[])
     with reports.writing_to(folder, reports.REPORT):
         for source in sources:
-            folders: dict[Path, str | None] = {
-                models.find_folder(name): _short(name, trained) for name in trained
-            }
+            named: Names = {m: _short(m, trained) for m in trained}
             data = digest(*((digest(c.text), c.label, c.split) for c in source.cases))
             for plan in (training.Plan(source, *cell) for cell in grid):
                 try:
-                    folders[_trained(plan, data, folder, progress)] = None
+                    named[str(_trained(plan, data, folder, progress))] = None
                 except MootcourtError as error:
                     name = f"{design_name(plan.design)}, {plan.settings.method}"
                     report.failures.append(
                         f"{source.notes.name}, {name}, seed {plan.settings.seed}: {error}"
                     )
-            if folders:
-                evaluator = Evaluator(
-                    source, read_card(next(iter(folders))), settings, folder, progress
-                )
-                evaluated = evaluator.evaluate(folders)
+            for asked in _by_question(_with_baseline(named)) if named else ():
+                evaluator = Evaluator(source, asked, settings, folder, progress)
+                evaluated = evaluator.evaluate()
                 runs = [answers for _, answers in evaluated]
                 report.lines.extend(lines_for(evaluator.test, runs, settings.max_edits))
+                report.left_out.extend(evaluator.left_out)
                 for model, answers in evaluated if update_cards else ():
                     _put_on_card(model, next(lines_for(evaluator.test, [answers], 0)))
             if report.lines:
@@ -72,14 +72,44 @@ def make_report(
     return report
 
 
-def _short(model: str, every: Sequence[str]) -> str:
+def _short(model: Named, every: Sequence[Named]) -> str:
     """A folder's last name, unless another model has it too."""
+    if not isinstance(model, str):
+        return model.name
     name = Path(model).name
-    return name if sum(Path(other).name == name for other in set(every)) == 1 else model
+    return name if sum(Path(str(other)).name == name for other in set(every)) == 1 else model
 
 
-def _put_on_card(folder: Path, line: Line) -> None:
-    scores = tuple(
+def _with_baseline(named: Names) -> Names:
+    """The first model's is examined too."""
+    first, name = next(iter(named.items()))
+    folder, asked = models.folder_of(first), models.find_card(first).asked
+    if not (folder and (folder / BASELINE).is_dir()) or folder / BASELINE in map(
+        models.folder_of, named
+    ):
+        return named
+    baseline = models.with_question(str(folder / BASELINE), asked.label if asked else None)
+    return named | {baseline: name and baseline_of(models.without_question(name)[0])}
+
+
+def _by_question(named: Names) -> Iterator[Names]:
+    """A multi-label model is asked each of its questions in turn."""
+    card = models.find_card(next(iter(named)))
+    for label in card.labels if card.questions else [None]:
+        yield {
+            models.with_question(model, label)
+            if isinstance(model, str)
+            else model.asking(label): name
+            for model, name in named.items()
+        }
+
+
+def _put_on_card(model: Named, line: Line) -> None:
+    """Its scores on other questions stay."""
+    if not ((folder := models.folder_of(model)) and (folder / CARD).exists()):
+        return
+    card = read_card(folder)
+    scores = tuple(s for s in card.under_attack if card.questions and s.data != line.data) + tuple(
         ScoreUnderAttack(
             data=line.data,
             level=level,
@@ -87,10 +117,10 @@ def _put_on_card(folder: Path, line: Line) -> None:
             accuracy=found.score.accuracy.value,
             balanced_accuracy=found.score.balanced_accuracy,
         )
-        for level in LEVELS
+        for level in CONDITIONS
         if (found := line.under(level))
     )
-    read_card(folder).model_copy(update={"under_attack": scores}).write(folder / CARD)
+    card.model_copy(update={"under_attack": scores}).write(folder / CARD)
 
 
 def _grid(
@@ -103,7 +133,7 @@ def _grid(
             raise MootcourtError("The natural epochs leave no epoch for hardening.")
         yield (
             design.model_copy(update={"encoder": encoder, "architecture": architecture}),
-            common.model_copy(update={"method": method, "seed": seed}),
+            common.model_copy(update={"method": method, "seed": seed, "combine": False}),
         )
 
 

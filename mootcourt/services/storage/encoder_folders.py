@@ -21,7 +21,7 @@ def card_files(root: Path) -> list[Path]:
 
 
 def encoder_in(card: Path) -> str:
-    return str(json.loads(card.read_bytes())["design"]["encoder"])
+    return str(json.loads(card.read_bytes())["design"].get("encoder", ""))
 
 
 def with_encoder(card: Path, encoder: str) -> str:

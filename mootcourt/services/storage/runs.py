@@ -6,12 +6,12 @@ from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
+from core.disk_cache import DiskCache
 from core.errors import MootcourtError
 from core.versioned import Versioned
 from mootcourt.services.storage.artifacts import check_free, exclusively, publish
 from mootcourt.services.storage.home import home, writable_home
 from mootcourt.services.storage.kinds import Artifact
-from trainers.disk_cache import DiskCache
 
 TRANSLATIONS = "translations.sqlite"
 

@@ -4,8 +4,8 @@ from functools import partial
 
 import streamlit as st
 
+from core.judgment.card import Card
 from mootcourt.jobs import removal
-from mootcourt.jobs.kinds import ImportModel
 from mootcourt.presentation import campaign_wording
 from mootcourt.presentation.markup import parts
 from mootcourt.services.accounts.roles import Actor
@@ -13,9 +13,9 @@ from mootcourt.services.attacks import named_campaigns
 from mootcourt.services.models import catalogue, model_transfer
 from mootcourt.services.storage import artifacts
 from mootcourt.services.storage.kinds import Artifact
+from mootcourt.ui.admin.model_forms import show_connection_form, show_import_form
 from mootcourt.ui.shared import access
-from mootcourt.ui.shared.files import offer_file, uploaded
-from mootcourt.ui.shared.jobs import launch
+from mootcourt.ui.shared.files import offer_file
 from mootcourt.ui.shared.literal import literal
 
 
@@ -31,7 +31,7 @@ def offer_deletion(actor: Actor, kind: Artifact, name: str) -> None:
 
 
 def show_models() -> None:
-    actor, names = access.require("researcher"), list(catalogue.cards())
+    actor, names = access.require("researcher"), list(cards := catalogue.cards())
     chosen = st.multiselect("Compare", names, key="compared", placeholder="Every model")
     for rows in catalogue.comparison(chosen or names):
         st.html(parts.table(rows))
@@ -39,20 +39,16 @@ def show_models() -> None:
     with st.container(horizontal=True, vertical_alignment="bottom"):
         name = st.selectbox("Model", names, key="shelved model", width=300)
         packed = partial(model_transfer.export_model, actor, name)
-        offer_file(f"{name}.zip", packed, "Export")
+        if not (isinstance(card := cards[name], Card) and card.design.address):
+            offer_file(f"{name}.zip", packed, "Export")
         if name in artifacts.names(Artifact.MODEL):
             offer_deletion(actor, Artifact.MODEL, name)
     st.caption(literal(catalogue.describe(name)))
     if actor.has("admin"):
         with st.expander("Import a model"):
-            files = st.file_uploader(
-                "An exported model's ZIP, or a Hugging Face sequence classifier's files",
-                ["zip", "json", "txt", "safetensors"],
-                accept_multiple_files=True,
-            )
-            new = st.text_input("A name for the model", width=300).strip()
-            if st.button("Import", disabled=not files):
-                launch(actor, ImportModel(name=new), list(map(uploaded, files)))
+            show_import_form(actor)
+        with st.expander("Connect a chat model"), access.showing_errors():
+            show_connection_form(actor)
 
 
 def show_campaigns() -> None:

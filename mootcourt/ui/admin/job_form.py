@@ -19,6 +19,7 @@ from mootcourt.services.accounts.roles import Actor
 from mootcourt.services.attacks import attacks
 from mootcourt.services.datasets import datasets
 from mootcourt.services.models import catalogue, models, summarizers
+from mootcourt.ui.case.model_input import question_input, show_sending
 from mootcourt.ui.datasets.import_form import show_new_data
 from mootcourt.ui.shared import access, forms
 from mootcourt.ui.shared.files import uploaded
@@ -135,6 +136,8 @@ def _campaign(actor: Actor) -> Filled:
     data, name = _basics(actor, "labels", "campaign")
     cells = st.columns(4)
     model = cells[0].selectbox("Model", list(models.model_folders()), key="attacked")
+    with cells[0]:
+        model = question_input(model, "Each case's likeliest")
     recipe = cells[1].selectbox("Recipe", attacks.available_recipes(), help=GLOSSARY["Recipe"])
     split = cells[2].selectbox(
         "Split", ["test", "dev", "train", "all"], help="Only flips of train can harden a model."
@@ -145,6 +148,9 @@ def _campaign(actor: Actor) -> Filled:
     )
     with st.expander("All other settings"):
         settings = _rest(AttackSettings, "a", given, ["changes", "guard", "max_edits"])
+    if (card := models.find_card(model)).design.address:
+        each = attacks.requests_for(card, settings)
+        show_sending(model, each * cases if each and cases else None)
     return kinds.RunCampaign(
         name=name, data=data, model=model, split=split, cases=cases, settings=settings
     ), []
@@ -152,7 +158,11 @@ def _campaign(actor: Actor) -> Filled:
 
 def _robustness_report(actor: Actor) -> Filled:
     data, name = _basics(actor, "labels", "report")
-    trained = _models_input(list(models.model_folders()))
+    trained = tuple(
+        question_input(m, "Each in turn") for m in _models_input(list(models.model_folders()))
+    )
+    for model in trained:
+        show_sending(model, None)
     grid = ["encoders", "architectures", "methods", "seeds"]
     settings, design, training = (
         _rest(ReportSettings, "r", {}, grid if trained else []),

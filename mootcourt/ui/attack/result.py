@@ -24,6 +24,7 @@ from mootcourt.services.models import models
 from mootcourt.ui.attack.form import at_level
 from mootcourt.ui.attack.rewording import show_rewording
 from mootcourt.ui.attack.runs import OWN, Runs, Version
+from mootcourt.ui.case.model_input import may_send
 from mootcourt.ui.case.part_input import Part
 from mootcourt.ui.shared import access, charts, tasks
 from mootcourt.ui.shared.files import offer_file
@@ -71,12 +72,13 @@ def _show_version(runs: Runs, part: Part, name: str, chosen_model: str, may_keep
     left, right = st.columns([5, 2], gap="medium")
     is_on = [st.session_state.get(_switch(version, n), True) for n in range(len(version.changes))]
     kept = [change for change, on in zip(version.changes, is_on, strict=True) if on]
-    model = st.session_state.get(f"replay {version.key}") or version.model
+    model = _replaying(st.session_state.get(f"replay {version.key}"), version.model)
 
     result = None
     with banner, access.showing_errors():
         part.for_model(model)  # One on which the changes are replayed may refuse the case.
-        result = _result(document, version, kept, model)
+        if model == version.model or may_send(model, 6 + len(kept), "replay"):
+            result = _result(document, version, kept, model)
         if result:
             st.html(parts.verdict(result))
     with right, st.container(border=True):
@@ -88,7 +90,11 @@ def _show_version(runs: Runs, part: Part, name: str, chosen_model: str, may_keep
             _offer_next_attack(runs, version)
             if result:
                 _offer_files(document, result, may_keep)
-        others = [other for other in models.model_folders() if other != version.model]
+        others = [
+            other
+            for other in models.model_folders()
+            if other != models.without_question(version.model)[0]
+        ]
         st.selectbox(
             "Replay these changes on another model",
             others,
@@ -108,6 +114,14 @@ def _show_version(runs: Runs, part: Part, name: str, chosen_model: str, may_keep
         show_rewording(runs, chosen_model if name == OWN else version.model, kept)
     if len(searched) > 1:
         tabs[2].html(parts.table(comparison_rows(searched)))
+
+
+def _replaying(other: str | None, attacked: str) -> str:
+    """Another multi-label model is asked the same question, if it has it."""
+    if not other:
+        return attacked
+    card, (_, label) = models.find_card(other), models.without_question(attacked)
+    return models.with_question(other, label if card.questions and label in card.labels else None)
 
 
 def _switch(version: Version, number: int) -> str:
@@ -138,7 +152,7 @@ def _result(
 def _show_answer(document: Document, result: AttackResult, key: tuple[object, ...]) -> AttackResult:
     """Gives the result with the probabilities after each change, once they are known."""
     st.html(parts.answer(result.after, result.labels, "The answer to the changed case"))
-    if not result.edits:
+    if not (result.edits and result.before.has_probabilities):
         return result
 
     def traced(task: tasks.Task[AttackResult]) -> AttackResult:
@@ -148,7 +162,7 @@ def _show_answer(document: Document, result: AttackResult, key: tuple[object, ..
     st.caption(literal(f"“{result.before.label_name}”, after each change"))
     # On a long case this takes as long as the attack, so the rest does not wait for it.
     if found := tasks.result_of("probabilities after each change", key, traced, is_long=True):
-        charts.trail(found)
+        charts.trail(found, models.find_card(_model_of(result)))
     return found or result
 
 

@@ -18,6 +18,23 @@ def show_filling(importance: Importance) -> None:
 
 
 def show_heatmap(importance: Importance) -> None:
+    views: dict[str, Importance] = {
+        "paragraph": importance.by_paragraph(),
+        importance.unit: importance,
+    }
+    shown_unit = st.segmented_control(
+        "Shade each",
+        sorted(views, reverse=importance.unit == "word"),
+        default="word" if importance.unit == "word" else "paragraph",
+        required=True,
+        key=f"heatmap unit beside {importance.unit}",
+        persist_state="session",
+    )
+    if shown_unit == "paragraph" and importance.unit == "word":
+        st.caption("A paragraph's score is the sum of its words' scores.")
+    importance = views[shown_unit]
+    if importance.measured.any() and not importance.strongest(1):
+        st.info(f"No {importance.unit} moves the model's answer when it alone is deleted.")
     unit, count = markup.UNITS[importance.method], len(importance.scores)
     text, figures = st.columns([5, 3], gap="large")
     with text:
@@ -26,12 +43,16 @@ def show_heatmap(importance: Importance) -> None:
         shown = parts[0]
         if len(parts) > 1:
             shown = st.selectbox(
-                "Part", parts, format_func=lambda part: f"Words {part.start + 1:,} to {part.stop:,}"
+                "Part",
+                parts,
+                format_func=lambda part: (
+                    f"{importance.unit.title()}s {part.start + 1:,} to {part.stop:,}"
+                ),
             )
         with st.container(height=640, border=True):
             st.html(markup.heatmap(importance, shown))
     with figures:
         st.markdown("**Where the weight lies**")
         charts.overview(importance)
-        st.markdown("**The weightiest words**")
+        st.markdown(f"**The weightiest {importance.unit}s**")
         charts.top_words(importance, unit)

@@ -6,20 +6,22 @@ from typing import Any
 
 import streamlit as st
 
+from core.datasets.cases import Case
 from core.datasets.sheet import TABLE_SUFFIXES, heading
-from core.text.files import File
 from core.text.readers import DOCUMENT_SUFFIXES
 from mootcourt.presentation.spreadsheets import csv_bytes
 from mootcourt.presentation.wording import count
 from mootcourt.services.classification import predictions
 from mootcourt.services.datasets import datasets
 from mootcourt.services.models import models
-from mootcourt.ui.case.model_input import model_input
+from mootcourt.ui.case.model_input import may_send, model_input
 from mootcourt.ui.shared import tasks
 from mootcourt.ui.shared.files import offer_file, uploaded
 from mootcourt.ui.shared.literal import literal
 
 Rows = list[dict[str, Any]]
+
+_ANSWERS_TALLIED = 15
 
 
 def show_many_cases() -> None:
@@ -28,15 +30,20 @@ def show_many_cases() -> None:
         [*TABLE_SUFFIXES, *DOCUMENT_SUFFIXES],
         accept_multiple_files=True,
     )
-    with st.container(width=300):
-        name = model_input()
+    name = model_input(with_question=False)
     if not uploads:
         return
-    key = name, *(upload.file_id for upload in uploads)
-    work = partial(_predict, name, list(map(uploaded, uploads)))
-    if rows := tasks.result_of(f"{tasks.NOT_ABOUT_THE_CASE}predictions", key, work, is_long=True):
+    files, key = list(map(uploaded, uploads)), tuple(upload.file_id for upload in uploads)
+    slot = f"{tasks.NOT_ABOUT_THE_CASE}cases"
+    cases = tasks.result_of(slot, key, lambda task: datasets.cases_in(files, task.progress))
+    if not (cases and may_send(name, len(cases), repr(key))):
+        return
+    slot, work = f"{tasks.NOT_ABOUT_THE_CASE}predictions", partial(_predict, name, cases)
+    if rows := tasks.result_of(slot, (name, key), work, is_long=True):
         answers = Counter(row.get("prediction", "could not be read") for row in rows)
-        tally = ", ".join(f"{number:,} {answer}" for answer, number in answers.most_common())
+        tally = ", ".join(
+            f"{number:,} {answer}" for answer, number in answers.most_common(_ANSWERS_TALLIED)
+        )
         with st.container(horizontal=True, vertical_alignment="center"):
             offer_file("predictions.csv", lambda: csv_bytes(rows), "Download the predictions (CSV)")
             st.markdown(literal(f"{count(len(rows), 'case')}: {tally}."))
@@ -46,6 +53,5 @@ def show_many_cases() -> None:
         st.dataframe([{name: row.get(name) for name in filled} for row in rows], placeholder="")
 
 
-def _predict(name: str, files: list[File], task: tasks.Task[Rows]) -> Rows:
-    cases = datasets.cases_in(files, task.progress)
+def _predict(name: str, cases: list[Case], task: tasks.Task[Rows]) -> Rows:
     return predictions.prediction_rows(models.load(name, task.progress), cases, task.progress)

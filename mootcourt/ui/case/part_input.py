@@ -38,7 +38,7 @@ class Part:
             case = (
                 admission.examine(case, folder, card, True)
                 if self.chosen
-                else admission.admit([case], folder)[0]
+                else admission.admit([case], name)[0]
             )
             self._admitted[key] = case.document(), case.caution
         return self._admitted[key]

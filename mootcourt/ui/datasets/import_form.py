@@ -5,7 +5,7 @@ from collections import Counter
 import streamlit as st
 
 from core.datasets.corpora.registry import CORPORA
-from core.datasets.own import final_names, has_only_summaries, label_counts
+from core.datasets.own import final_names, has_only_summaries, has_several, label_counts
 from core.datasets.settings import LabelSettings, SplitSettings
 from core.datasets.sheet import TABLE_SUFFIXES, Row, columns_of, heading, read_rows
 from core.errors import MootcourtError
@@ -113,14 +113,23 @@ def _labelling_input(rows: list[Row], has_documents: bool) -> LabelSettings | No
             source = {"text_column": text_column}
         else:
             return None
-    if not label_column:
+    chosen: dict[str, object] = {**source}
+    if label_column:
+        is_several = has_several(rows, LabelSettings(label_column=label_column))
+        help_ = "Write a case's labels as “3; 6”, and “none” if no label applies."
+        is_several = st.toggle(
+            "Several labels can apply to a case", is_several, f"several in {label_column}", help_
+        )
+        chosen |= {"label_column": label_column, "several_labels": is_several}
+    elif ticked := st.multiselect("Or a column for each label, which says yes or no", columns):
+        chosen["label_columns"] = ticked
+    else:
         return LabelSettings.model_validate(source) if is_for_summaries else None
-    targets = _targets_input(counts := label_counts(rows, label_column), label_column)
+    counts = label_counts(rows, LabelSettings.model_validate(chosen))
+    targets = _targets_input(counts, label_column or "")
     merge = [(old, new) for old, new in targets.items() if new not in (old, _LEAVE_OUT)]
     drop = [old for old, new in targets.items() if new == _LEAVE_OUT]
-    settings = LabelSettings.model_validate(
-        source | {"label_column": label_column, "merge": merge, "drop": drop}
-    )
+    settings = LabelSettings.model_validate(chosen | {"merge": merge, "drop": drop})
     names, result = final_names(counts, settings), Counter[str]()
     for value in targets:
         result.update({name: counts[value]} if (name := names[heading(value)]) else {})

@@ -2,6 +2,7 @@
 
 from html import escape
 from itertools import cycle
+from textwrap import shorten
 
 import numpy as np
 import plotly.graph_objects as go
@@ -11,6 +12,7 @@ from plotly.subplots import make_subplots
 from core.attacks.result import AttackResult
 from core.curves import Metrics
 from core.explain.importance import Importance
+from core.judgment.card import Card
 from core.summaries.comparison import Comparison
 from mootcourt.presentation.attack_wording import describe_swap
 from mootcourt.presentation.data_wording import ends_of
@@ -46,9 +48,12 @@ def top_words(importance: Importance, unit: str) -> None:
         orientation="h",
         marker_color=[_FOR if score > 0 else _AGAINST for score in scores],
         customdata=[index + 1 for index in indexes],
-        hovertemplate="word %{customdata:,}: %{x:+.3g}<extra></extra>",
+        hovertemplate=importance.unit + " %{customdata:,}: %{x:+.3g}<extra></extra>",
     )
-    words = [plain(document[document.words[index]][:30]) for index in indexes]
+    words = [
+        plain(shorten(document[importance.spans[index]][:200], 32, placeholder=" …"))
+        for index in indexes
+    ]
     figure = go.Figure(bars).update_xaxes(title=f"against ← {unit} → for")
     show(figure.update_yaxes(tickvals=bars.y, ticktext=words, autorange="reversed"), 380)
 
@@ -69,18 +74,19 @@ def overview(importance: Importance) -> None:
             offset=0,
             width=0.9 * size,
             marker_color=colour,
-            hovertemplate=f"{size:,} words from word %{{x:,}}: %{{y:+.3g}} {name}<extra></extra>",
+            hovertemplate=f"{size:,} from {importance.unit} %{{x:,}}: "
+            f"%{{y:+.3g}} {name}<extra></extra>",
         )
     read = np.flatnonzero(importance.read)
     for start, end in [(0, read[0]), (read[-1] + 1, count)] if len(read) else [(0, count)]:
         if end - start > size:
             shading = {"fillcolor": _NEUTRAL, "opacity": 0.2, "line_width": 0}
             figure.add_vrect(start, end, annotation_text="not read", **shading)
-    figure.update_xaxes(title="position in the case, in words", range=[0, count + 1])
+    figure.update_xaxes(title=f"position in the case, in {importance.unit}s", range=[0, count + 1])
     show(figure.update_layout(barmode="overlay").update_yaxes(showticklabels=False), 170)
 
 
-def trail(result: AttackResult) -> None:
+def trail(result: AttackResult, card: Card) -> None:
     """The original label's probability after each change."""
     label, changes = result.before.label, result.changes
     steps = [result.before.probabilities, *(change[0].probabilities for change in changes)]
@@ -93,7 +99,8 @@ def trail(result: AttackResult) -> None:
     )
     figure = go.Figure(line).update_xaxes(title="changes", dtick=1 + len(steps) // 12)
     if len(result.labels) == 2:
-        figure.add_hline(0.5, line={"dash": "dot", "color": _NEUTRAL, "width": 1})
+        boundary = card.probabilities(np.log([0.5, 0.5]))[label]
+        figure.add_hline(boundary, line={"dash": "dot", "color": _NEUTRAL, "width": 1})
     show(figure.update_yaxes(tickformat=".0%", range=[0, 1.04]), 160)
 
 

@@ -28,7 +28,8 @@ def editable(text):
 @pytest.mark.parametrize(
     ("text", "expected"),
     [
-        ("Not guilty. The tenant shall pay.", "pay"),
+        ("Not guilty. The tenant must pay.", "pay"),
+        ("It left. The tenant shall pay.", "left"),
         ("NOT GUILTY. the TENANT SHALL pay, not guilty", "the pay"),
         ("he didn’t and didn't ever, never agree", "he and ever agree"),
         ("paid EUR 1,500 or twelve euros on 3 May within two months", "paid or on within"),

@@ -7,7 +7,7 @@ from core.explain.deletion import equation_1, explain_by_deletion
 from core.explain.gradient import explain_by_gradient
 from core.judgment.config import ModelConfig
 from core.judgment.neural.classifier import NeuralClassifier
-from core.judgment.protocol import log_odds
+from core.judgment.scores import log_odds
 from core.text.document import Document
 from core.text.edits import Span
 from mootcourt.services.datasets.samples import sample_cases

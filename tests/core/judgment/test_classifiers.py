@@ -14,7 +14,7 @@ from core.judgment.config import ModelConfig
 from core.judgment.linear import terms_of
 from core.judgment.neural.classifier import NeuralClassifier
 from core.judgment.neural.encoder import ChunkEncoder
-from core.judgment.protocol import calibrate
+from core.judgment.scores import calibrate
 from core.text.edits import Edit, apply_edits
 from tests import tiny
 from tests.strategies import edited_texts

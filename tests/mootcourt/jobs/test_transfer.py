@@ -4,37 +4,16 @@ import zipfile
 
 import pytest
 import torch
-from transformers import (
-    AutoModelForSequenceClassification,
-    AutoTokenizer,
-    BertConfig,
-    DistilBertConfig,
-    RobertaConfig,
-)
 
 from core.text.document import Document
 from mootcourt.services.classification import predictions
 from mootcourt.services.models import models
-from tests import tiny
 
 TEXT = "the hearing began later and the judge was large"
 
 
 def probabilities(name):
     return predictions.predict(models.load(name), Document(TEXT)).outcome.probabilities
-
-
-@pytest.mark.parametrize("kind", [BertConfig, RobertaConfig, DistilBertConfig])
-def test_an_imported_classifier_answers_as_in_transformers(kind, bert, command, own_home, tmp_path):
-    names = {"id2label": dict(enumerate(["lost", "won", "split"])), "pad_token_id": 0}
-    config = kind(vocab_size=200, hidden_dim=64, **names, **tiny.SHAPE)
-    tiny.save_beside(bert, AutoModelForSequenceClassification.from_config, config, tmp_path / "hf")
-    assert command("models", "import", "theirs", tmp_path / "hf").code == 0
-    ids = AutoTokenizer.from_pretrained(tmp_path / "hf")(TEXT, return_tensors="pt").input_ids
-    with torch.no_grad():
-        expected = AutoModelForSequenceClassification.from_pretrained(tmp_path / "hf")(ids).logits
-    assert probabilities("theirs") == pytest.approx(expected.softmax(1)[0].tolist(), abs=1e-5)
-    assert "It was imported" in command("models", "show", "theirs").out
 
 
 def test_a_model_moves_with_its_encoder_by_export_or_backup(

@@ -42,7 +42,7 @@ def test_a_resumed_run_ends_with_the_same_weights(bert, monkeypatch):
 def test_the_best_epoch_on_dev_is_kept(bert, monkeypatch):
     def weights_after(name, dev_scores):
         scores = iter(dev_scores)
-        monkeypatch.setattr(task, "f1_score", lambda *_, **__: next(scores))
+        monkeypatch.setattr(task, "dev_score", lambda *_, **__: next(scores))
         return tiny.train(
             name, tiny.design(bert), tiny.SETTINGS.model_copy(update={"epochs": 3})
         ).sha256

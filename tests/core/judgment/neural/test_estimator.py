@@ -6,7 +6,7 @@ import transformers
 from core.judgment.neural import attention_replay
 from core.judgment.neural.attention_replay import ChunkPass, RecordedChunks, TokenSwap
 from core.judgment.neural.encoder import ChunkEncoder
-from core.judgment.protocol import log_odds
+from core.judgment.scores import log_odds
 from core.progress import ignore_progress
 from core.text.document import Document
 from tests import tiny

@@ -1,4 +1,4 @@
-"""Values by key in a SQLite file, so that no later training or report computes them again."""
+"""Values by key in a SQLite file, so that no later run computes them, or pays for them, again."""
 
 import sqlite3
 from collections.abc import Iterable, Sequence
