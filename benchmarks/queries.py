@@ -87,10 +87,11 @@ def main() -> None:
     parser.add_argument("--peer", action="store_true", help="a pipeline, beside TextAttack")
     parser.add_argument("--split", default="test")
     parser.add_argument("--cases", type=int, default=50)
+    parser.add_argument("--unguided", action="store_true", help="also without a local guide")
     given = parser.parse_args()
     model = pipeline(given.echr) if given.peer else models.load(models.DEFAULT_MODEL)
     right = correctly_classified(model, cases_of("echr", given.echr, given.split))
-    cases, guides = list(islice(right, given.cases)), [None, "none"]
+    cases, guides = list(islice(right, given.cases)), [None, *["none"] * given.unguided]
     if given.peer:
         beside_textattack(model, cases, guides)
     else:

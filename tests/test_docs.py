@@ -32,11 +32,13 @@ def test_the_tutorial_prints_what_it_shows(command, own_home, monkeypatch):
 
 
 @pytest.mark.parametrize("page", ["python.md", "extending.md"])
-def test_the_python_examples_hold(page, monkeypatch):
+def test_the_python_examples_hold(page, own_home, chat_server, monkeypatch):
     monkeypatch.chdir(ROOT)
-    (example,) = re.findall(r"```python\n(.*?)```", read(page), re.DOTALL)
-    assert "assert" in example
-    exec(example, {})
+    examples, names = re.findall(r"```python\n(.*?)```", read(page), re.DOTALL), {}
+    assert examples
+    for example in examples:
+        assert "assert" in example
+        exec(example.replace("http://localhost:8080/v1", chat_server.url), names)
 
 
 def test_the_glossary_has_the_workbenchs_own_words():

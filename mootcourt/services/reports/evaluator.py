@@ -117,9 +117,10 @@ class Evaluator:
             return worst_case(clean[every], self.test.truth[every], attempts, level)
 
         checks = {}
-        for level in conditions if card.has_gradients else ():
-            # Gradients can mislead, above all after hardening. Short cases are the quickest to
-            # attack and the frailest.
+        is_checked = card.has_gradients or (card.design.is_costly and not card.design.address)
+        for level in conditions if is_checked else ():
+            # Gradients can mislead, above all after hardening, and few queries can miss. Short
+            # cases are the quickest to attack and the frailest.
             held = np.flatnonzero(worst(level).answers == self.test.truth[every]).tolist()
             few = sorted(held, key=lambda place: len(self._cases[place].text))
             if few := few[: self._settings.black_box_cases]:
