@@ -11,9 +11,7 @@ PROJECT := .
 DEV_PROJECT := .[dev]
 endif
 BIN := $(VENV)/bin
-# Other systems take the newest PyTorch that is built for them.
-TORCH := $(if $(filter Linux,$(shell uname -s)),torch==2.13.0)
-INSTALL := $(BIN)/python -m pip install --quiet $(TORCH) --editable
+INSTALL := $(BIN)/python -m pip install --quiet --editable
 
 .PHONY: run test lint starters echr-starters scotus-starter summary-starters synonyms benchmark versus
 

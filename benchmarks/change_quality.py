@@ -26,9 +26,9 @@ from mootcourt.services.attacks import attacks
 from mootcourt.services.models import models
 
 _EXAMPLES_A_LEVEL, _CHANGES_A_COUNTRY = 30, 50
-_TEXTFOOLER_EXAMPLES, _TEXTFOOLER_CHANGES = 10, 10
+_TEXTFOOLER_EXAMPLES, _TEXTFOOLER_CHANGES, _TEXTFOOLER_WORDS = 10, 10, 700
 _CONTEXT = 25
-_TEXTFOOLER = AttackSettings(recipe="textfooler", max_edits=10)
+_TEXTFOOLER = AttackSettings(recipe="textfooler", max_edits=5)
 
 
 class Item(NamedTuple):
@@ -44,7 +44,6 @@ def flipped_examples(echr: Path, split: str, skip: int) -> Iterator[Item]:
     for level, settings, count in [
         ("immaterial", AttackSettings(), _EXAMPLES_A_LEVEL),
         ("wording", AttackSettings(changes="wording"), _EXAMPLES_A_LEVEL),
-        ("unguarded", _TEXTFOOLER, _TEXTFOOLER_EXAMPLES),
     ]:
         flips = (
             Item(f"examples, {level}", case.text, [change.change for change in result.changes])
@@ -52,6 +51,10 @@ def flipped_examples(echr: Path, split: str, skip: int) -> Iterator[Item]:
             if result.status == "flipped" and result.level == level
         )
         yield from islice(flips, count)
+    # The control takes a minute on a long case and seldom flips it, so its attempts serve.
+    short = (case for case in cases if len(case.text.split()) <= _TEXTFOOLER_WORDS)
+    for case, result in attack_each(model, islice(short, _TEXTFOOLER_EXAMPLES), _TEXTFOOLER):
+        yield Item("examples, textfooler", case.text, [change.change for change in result.changes])
 
 
 def single_changes(

@@ -3,14 +3,11 @@
 import sqlite3
 from collections.abc import Iterable, Sequence
 from pathlib import Path
-from typing import Generic, TypeVar
-
-Stored = TypeVar("Stored", bytes, str)
 
 _KEYS_A_QUERY = 900
 
 
-class DiskCache(Generic[Stored]):
+class DiskCache[Stored: (bytes, str)]:
     """For one thread. It has no write-ahead log, which a shared home folder could not hold."""
 
     def __init__(self, file: Path, table: str) -> None:

@@ -3,11 +3,9 @@
 import errno
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
-from typing import Any, TypeVar
+from typing import Any
 
 from pydantic import BaseModel, ValidationError
-
-Settings = TypeVar("Settings", bound=BaseModel)
 
 
 class MootcourtError(Exception):
@@ -18,7 +16,7 @@ class ModelUnreachable(Exception):
     """No case can be answered for now. Unlike a bad case, it ends a whole run."""
 
 
-def build(
+def build[Settings: BaseModel](
     settings: type[Settings], values: Mapping[str, Any], label: Callable[[str], str]
 ) -> Settings:
     """Settings from what a user gave. A refusal names the field by its `label`."""

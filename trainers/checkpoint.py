@@ -56,7 +56,7 @@ class Checkpoint:
     @classmethod
     def restore(
         cls, file: Path, network: Tunable, optimizer: Optimizer, schedule: LRScheduler
-    ) -> "Checkpoint":
+    ) -> Checkpoint:
         """Put the saved state into the three arguments; without a file, start afresh."""
         if not file.exists():
             return cls()
@@ -68,7 +68,7 @@ class Checkpoint:
         return cls.read(file)
 
     @classmethod
-    def read(cls, file: Path) -> "Checkpoint":
+    def read(cls, file: Path) -> Checkpoint:
         plain, groups = _read(file)
         return cls(**plain["run"], best_weights=groups["best"], best_logits=groups["dev"]["logits"])
 

@@ -58,7 +58,7 @@ def run_in_processes(work: Work, count: int, on_gpu: bool, progress: Progress) -
 
 
 def _work(
-    work: Work, rank: int, count: int, on_gpu: bool, meeting: str, messages: "Queue[Any]"
+    work: Work, rank: int, count: int, on_gpu: bool, meeting: str, messages: Queue[Any]
 ) -> None:
     threading.Thread(target=_end_with_parent, daemon=True).start()
     threads = max(1, torch.get_num_threads() // count)

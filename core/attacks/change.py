@@ -42,7 +42,7 @@ class Change(NamedTuple):
         spans = (*(edit.span for edit in self.edits), *self.relies_on)
         return [Span(start, max(end, start + 1)) for start, end in spans]
 
-    def excludes(self, other: "Change") -> bool:
+    def excludes(self, other: Change) -> bool:
         pairs = product(self.claims, other.claims)
         shares_a_topic = self.topic is not None and self.topic == other.topic
         return shares_a_topic or any(a.start < b.end and b.start < a.end for a, b in pairs)

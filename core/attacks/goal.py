@@ -20,7 +20,7 @@ class Goal:
     targeted: bool = False
 
     @classmethod
-    def for_case(cls, scores: Scores, label: int | None, target: int | None) -> "Goal":
+    def for_case(cls, scores: Scores, label: int | None, target: int | None) -> Goal:
         """Without a true `label`, the attack is away from the model's own prediction."""
         predicted = int(scores.argmax())
         if target is None:

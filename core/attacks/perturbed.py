@@ -33,13 +33,13 @@ class PerturbedText:
         return apply_edits(self.document.text, self.edits)
 
     @cached_property
-    def untouched(self) -> "PerturbedText":
+    def untouched(self) -> PerturbedText:
         return PerturbedText(self.document)
 
-    def with_changes(self, changes: Sequence[Change]) -> "PerturbedText":
+    def with_changes(self, changes: Sequence[Change]) -> PerturbedText:
         return PerturbedText(self.document, (*self.changes, *changes))
 
-    def without(self, changes: Sequence[Change]) -> "PerturbedText":
+    def without(self, changes: Sequence[Change]) -> PerturbedText:
         return PerturbedText(self.document, tuple(c for c in self.changes if c not in changes))
 
     def admits(self, change: Change) -> bool:
@@ -65,7 +65,7 @@ class PerturbedText:
         """The edits of this text that take some of its changes back."""
         return [self._undoing[edit] for edit in sorted(edits_of(changes))]
 
-    def edit_to(self, other: "PerturbedText") -> Edit:
+    def edit_to(self, other: PerturbedText) -> Edit:
         """One edit of this text that gives the other's."""
         start = Prefix.similarity(self.text, other.text)
         kept = Postfix.similarity(self.text[start:], other.text[start:])

@@ -57,7 +57,7 @@ class Tally:
 
 def survivals(changes_needed: ArrayLike, most: int) -> Mask:
     """With 0, 1, … `most` changes allowed, a row each, which cases are still answered rightly."""
-    return np.less(np.arange(most + 1)[:, None], changes_needed)
+    return np.arange(most + 1)[:, None] < np.asarray(changes_needed, float)
 
 
 class GroupSummary(BaseModel, frozen=True):

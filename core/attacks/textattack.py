@@ -39,7 +39,7 @@ class Victim(ModelWrapper):  # type: ignore[misc]
         self._budget.spend(sum(text != self.original for text in texts))
         readings = [self.model.read(text, self._budget.check_in) for text in texts]
         self.passes += sum(reading.passes for reading in readings)
-        return np.exp([reading.scores for reading in readings])
+        return np.exp(np.stack([reading.scores for reading in readings]))
 
 
 def recipe_builder(name: str) -> Callable[[Victim], Any]:

@@ -109,7 +109,7 @@ def _json_rows(file: File) -> Iterator[Row]:
     for number, (place, line) in enumerate(lines, 1):
         try:
             yield Row(number, dict(json.loads(line).items()), line=place)
-        except (ValueError, AttributeError, RecursionError):
+        except ValueError, AttributeError, RecursionError:
             yield Row(number, {}, "The line is not one JSON object.", place)
 
 

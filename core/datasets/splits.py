@@ -98,7 +98,7 @@ def read_dates(cells: Sequence[str]) -> list[datetime.date | None]:
         try:
             new_year = datetime.datetime(2000, 1, 1)
             return parser.parse(cell, default=new_year, dayfirst=day_first and cell in pairs).date()
-        except (ValueError, OverflowError):
+        except ValueError, OverflowError:
             return None
 
     known = {cell: read(cell) for cell in dict.fromkeys(cells)}

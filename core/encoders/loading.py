@@ -2,13 +2,11 @@
 
 import threading
 from collections.abc import Callable, Hashable
-from typing import Any, TypeVar
+from typing import Any
 
 from cachetools import LRUCache
 
 from core.progress import LOADING, Progress
-
-T = TypeVar("T")
 
 _loaded: LRUCache[Hashable, Any] = LRUCache(maxsize=6)
 _lookup = threading.Lock()
@@ -17,7 +15,7 @@ building = threading.Lock()
 _stage = (LOADING, 0, 1)
 
 
-def load_once(key: Hashable, build: Callable[[Progress], T], progress: Progress) -> T:
+def load_once[T](key: Hashable, build: Callable[[Progress], T], progress: Progress) -> T:
     """Those who wait for another thread's load hear of its progress."""
 
     def relay(stage: str, done: int, total: int) -> None:

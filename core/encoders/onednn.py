@@ -35,7 +35,7 @@ class _OneDnnLinear(nn.Linear):
         is_learning = self.weight.requires_grad and torch.is_grad_enabled()
         if is_learning or not input.is_cpu or torch.is_autocast_enabled("cpu"):
             return super().forward(input)
-        result: Tensor = _FrozenProduct.apply(input, self.weight, self.bias)  # type: ignore[no-untyped-call]
+        result: Tensor = _FrozenProduct.apply(input, self.weight, self.bias)
         return result
 
 

@@ -85,7 +85,7 @@ class Tokenizer:
         for first in range(0, len(texts), _TEXTS_A_BATCH):
             normals = list(map(self._normal, some := texts[first : first + _TEXTS_A_BATCH]))
             found = self.backend.encode_batch([n.text for n in normals], add_special_tokens=False)
-            yield from map(self._placed, some, normals, found)
+            yield from map(self._placed, some, normals, found, strict=False)
 
     def _normal(self, text: str) -> NormalText:
         return as_given(text) if self.is_verbatim else normalise(text)

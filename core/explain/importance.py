@@ -29,7 +29,7 @@ class Importance:
     """One for each span; NaN where it is unread or was not measured."""
     read: Mask
     unit: Unit = "word"
-    coarser: "Importance | None" = None
+    coarser: Importance | None = None
     """The paragraphs, if they were measured themselves."""
 
     @property
@@ -45,7 +45,7 @@ class Importance:
         order = np.argsort(-np.abs(self.scores), kind="stable")[:count]
         return [int(index) for index in order if np.nan_to_num(self.scores[index])]
 
-    def by_paragraph(self) -> "Importance":
+    def by_paragraph(self) -> Importance:
         """Unless they were measured, each has the sum of its words' scores."""
         if self.coarser or self.unit == "paragraph":
             return self.coarser or self

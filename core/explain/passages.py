@@ -57,4 +57,4 @@ def _sentences_in(document: Document, paragraph: Span) -> list[Span]:
 def _joined(spans: Sequence[Span], most: int) -> list[Span]:
     """Neighbours are taken together if there are too many."""
     groups = np.array_split(np.arange(len(spans)), max(1, min(most, len(spans))))
-    return [Span(spans[group[0]].start, spans[group[-1]].end) for group in groups if len(group)]
+    return [Span(spans[int(g[0])].start, spans[int(g[-1])].end) for g in groups if len(g)]

@@ -160,7 +160,7 @@ class Card(Versioned, frozen=True):
         return not self.data.rule.whole_judgments and are_outcomes(self.labels, self.data.question)
 
     @property
-    def answering(self) -> "Card":
+    def answering(self) -> Card:
         """Itself or, if it is multi-label, any of its questions: they all have the same answers."""
         return self.asking(self.labels[0]) if self.questions else self
 
@@ -178,7 +178,7 @@ class Card(Versioned, frozen=True):
             return applying(self.asked.among, label)[self.asked.index]
         return self.label_index(label)
 
-    def asking(self, label: str) -> "Card":
+    def asking(self, label: str) -> Card:
         """The card of the two-label classifier that says whether this label applies."""
         if not self.questions:
             raise MootcourtError("This model gives one label a case, so it has no questions.")

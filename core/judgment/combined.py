@@ -25,7 +25,7 @@ _LINEAR_RESPONSE = 0.3
 
 
 class CombinedClassifier:
-    def __init__(self, card: Card, neural: "NeuralClassifier", linear: LinearClassifier) -> None:
+    def __init__(self, card: Card, neural: NeuralClassifier, linear: LinearClassifier) -> None:
         assert card.combination
         weight = np.float32(card.combination.linear_weight)
         self.card, self.is_on_gpu, self._neural = card, neural.is_on_gpu, neural
@@ -34,7 +34,7 @@ class CombinedClassifier:
         )
 
     @property
-    def neural(self) -> "NeuralClassifier":
+    def neural(self) -> NeuralClassifier:
         return with_card(self._neural, self.card)
 
     @property
@@ -49,16 +49,16 @@ class CombinedClassifier:
     def score(self, texts: Sequence[str]) -> Scores:
         return self.added(self.neural.score(texts), self.linear.score(texts))
 
-    def read(self, text: str, progress: Progress = ignore_progress) -> "CombinedReading":
+    def read(self, text: str, progress: Progress = ignore_progress) -> CombinedReading:
         return CombinedReading(self, self.neural.read(text, progress), self.linear.read(text))
 
-    def estimator(self) -> "CombinedEstimator | None":
+    def estimator(self) -> CombinedEstimator | None:
         return CombinedEstimator(self, own) if (own := self.neural.estimator()) else None
 
 
 class CombinedReading:
     def __init__(
-        self, model: CombinedClassifier, neural: "ReadingWithGradients", linear: LinearReading
+        self, model: CombinedClassifier, neural: ReadingWithGradients, linear: LinearReading
     ) -> None:
         self._model, self.neural, self.linear = model, neural, linear
         self.scores = neural.final_scores = model.added(neural.scores, linear.scores)
@@ -95,7 +95,7 @@ class CombinedEstimator:
     """The network's estimates, with the baseline's part added."""
 
     model: CombinedClassifier
-    neural: "NeuralSwapEstimator"
+    neural: NeuralSwapEstimator
     _label: int = 0
 
     def aim(self, label: int) -> None:

@@ -63,7 +63,7 @@ class LinearClassifier:
     def score(self, texts: Sequence[str]) -> Scores:
         return np.array([self.read(text).scores for text in texts])
 
-    def read(self, text: str, progress: Progress = ignore_progress) -> "LinearReading":
+    def read(self, text: str, progress: Progress = ignore_progress) -> LinearReading:
         return LinearReading(self, text)
 
     def familiarity(self, text: str) -> float:

@@ -2,7 +2,7 @@
 
 import copy
 from collections.abc import Sequence
-from typing import Any, Protocol, TypeVar, runtime_checkable
+from typing import Any, Protocol, runtime_checkable
 
 import numpy as np
 from numpy.typing import NDArray
@@ -37,10 +37,7 @@ class Reading(Protocol):
         """Roughly how long it takes to score the deletion of each span in turn."""
 
 
-Own = TypeVar("Own", bound=Reading)
-
-
-class SwapEstimator(Protocol[Own]):
+class SwapEstimator[Own: Reading](Protocol):
     """Cheap estimates of what edits add to a label's log-odds, as a text is edited.
 
     The readings that it is given are those that it has made.
@@ -105,10 +102,7 @@ class Unsteady(Protocol):
         """By repetition and by text, answers that owe nothing to the first."""
 
 
-AnyClassifier = TypeVar("AnyClassifier", bound=Classifier)
-
-
-def with_card(model: AnyClassifier, card: Card) -> AnyClassifier:
+def with_card[AnyClassifier: Classifier](model: AnyClassifier, card: Card) -> AnyClassifier:
     """It shares all its weights and caches with the model."""
     twin = copy.copy(model)
     twin.card = card

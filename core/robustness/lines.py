@@ -147,7 +147,9 @@ def _score(
         cases=count,
         accuracy=Estimate(value=is_right.mean(), low=low, high=high),
         macro_f1=measures[1, 0],
-        recalls={cases.labels[x]: is_right[:, truth == x].mean() for x in np.unique(truth)},
+        recalls={
+            cases.labels[x]: is_right[:, truth == x].mean() for x in np.unique(truth).tolist()
+        },
         accuracy_gain=gains[0],
         macro_f1_gain=gains[1],
     )

@@ -59,7 +59,7 @@ class SentenceEncoder(Pretrained):
         embeddings, mask = self.embed(chunks)
         opens = torch.zeros_like(mask)
         for row, chunk in enumerate(chunks):
-            opens[row, np.append(0, 1 + np.flatnonzero(chunk == self.opening[0]))] = True
+            opens[row, np.append(0, 1 + np.flatnonzero(chunk == self.opening[0])).tolist()] = True
         has_segments = getattr(self.backbone.config, "type_vocab_size", 0) > 1
         segments = {"token_type_ids": (opens.cumsum(1) - 1) % 2} if has_segments else {}
         return self.hidden(embeddings, mask, **segments)[opens]

@@ -74,7 +74,7 @@ class ExtractRouge:
             if scores.max() <= best:
                 break
             best = scores.max()
-            picks.append(left[scores.argmax()])
+            picks.append(int(left[scores.argmax()]))
             left = np.delete(left, scores.argmax())
         return np.sort(picks)
 

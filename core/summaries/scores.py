@@ -19,7 +19,7 @@ class DocumentScores:
     words: list[int] = field(default_factory=list)
     seen_in_training: int = 0
 
-    def score(self, sentences: int, over: "DocumentScores | None" = None) -> SummaryScore:
+    def score(self, sentences: int, over: DocumentScores | None = None) -> SummaryScore:
         means = np.mean(self.rouge, 1)
         return SummaryScore(
             system=self.system,

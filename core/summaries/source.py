@@ -74,7 +74,7 @@ class Source:
         """The number of words in each sentence."""
         return np.array([line.count(" ") + 1 for line in self.lines])
 
-    def only(self, picks: Iterable[int]) -> "Source":
+    def only(self, picks: Iterable[int]) -> Source:
         return Source(self.text, [self.spans[index] for index in picks])
 
     def best(self, scores: Numbers, count: int) -> Picks:

@@ -8,7 +8,7 @@ class Span(NamedTuple):
     start: int
     end: int
 
-    def to(self, replacement: str) -> "Edit":
+    def to(self, replacement: str) -> Edit:
         return Edit(self.start, self.end, replacement)
 
 

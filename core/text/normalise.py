@@ -70,7 +70,7 @@ class NormalText:
     starts: Offsets
     ends: Offsets
 
-    def substitute(self, pattern: regex.Pattern[str], rule: Callable[[str], str]) -> "NormalText":
+    def substitute(self, pattern: regex.Pattern[str], rule: Callable[[str], str]) -> NormalText:
         pieces, starts, ends, done = [], [], [], 0
         for match in pattern.finditer(self.text):
             (start, end), replacement = match.span(), rule(match[0])

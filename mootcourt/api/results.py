@@ -50,14 +50,14 @@ class Prediction:
     @classmethod
     def of(
         cls, outcome: Outcome | Outcomes | MootcourtError, card: Card, caution: str | None
-    ) -> "Prediction":
+    ) -> Prediction:
         if isinstance(outcome, MootcourtError):
             return cls(None, {}, None, str(outcome), outcome, card)
         shares = zip(card.labels, outcome.probabilities, strict=True)
         probabilities = dict(shares) if outcome.has_probabilities else {}
         return cls(outcome.label_name, probabilities, caution, None, outcome, card)
 
-    def to_frame(self) -> "DataFrame":
+    def to_frame(self) -> DataFrame:
         return Predictions([self]).to_frame()
 
     def __repr__(self) -> str:
@@ -76,7 +76,7 @@ class Prediction:
 
 
 class Predictions(list[Prediction]):
-    def to_frame(self) -> "DataFrame":
+    def to_frame(self) -> DataFrame:
         """A row a text."""
         return _frame([cells_of(p._outcome, p._card) | {"caution": p.caution} for p in self])
 
@@ -90,7 +90,7 @@ class Heatmap:
     _importance: Importance = field(compare=False)
 
     @classmethod
-    def of(cls, found: Importance, caution: str | None) -> "Heatmap":
+    def of(cls, found: Importance, caution: str | None) -> Heatmap:
         coarse = found.by_paragraph()
         words, paragraphs = (
             [
@@ -104,7 +104,7 @@ class Heatmap:
         )
         return cls(found.label_name, words, paragraphs, caution, found)
 
-    def to_frame(self) -> "DataFrame":
+    def to_frame(self) -> DataFrame:
         """A row a word."""
         text = self._importance.document.text
         return _frame(
@@ -129,7 +129,7 @@ class Attack:
     original_text: str
     result: AttackResult
 
-    def to_frame(self) -> "DataFrame":
+    def to_frame(self) -> DataFrame:
         """A row an edit."""
         rows = [edit.model_dump() for edit in self.result.edits]
         return _frame(rows).reindex(columns=list(ReportedEdit.model_fields))
@@ -151,7 +151,7 @@ class Summaries:
     """Against the reference, if there is one."""
     _comparison: Comparison = field(compare=False)
 
-    def to_frame(self) -> "DataFrame":
+    def to_frame(self) -> DataFrame:
         """A row a sentence."""
         return _frame(
             [
@@ -175,7 +175,7 @@ class Scores:
     skipped: dict[str, str]
     """The cause, by the id of each case that was not scored."""
 
-    def to_frame(self) -> "DataFrame":
+    def to_frame(self) -> DataFrame:
         """A row a subset."""
         return _frame([found.model_dump(exclude={"by_label"}) for found in self.subsets])
 
@@ -190,7 +190,7 @@ class Campaign:
     summary: CampaignSummary
     _rows: list[dict[str, Any]] = field(compare=False)
 
-    def to_frame(self) -> "DataFrame":
+    def to_frame(self) -> DataFrame:
         """A row a case."""
         return _frame(self._rows)
 
@@ -204,7 +204,7 @@ class Campaign:
 class Robustness:
     report: Report
 
-    def to_frame(self) -> "DataFrame":
+    def to_frame(self) -> DataFrame:
         """A row a score."""
         return _frame(list(figures(self.report)))
 
@@ -212,7 +212,7 @@ class Robustness:
         return "\n".join(table_lines(robustness_tables.overview_rows(self.report)))
 
 
-def _frame(rows: list[dict[str, Any]]) -> "DataFrame":
+def _frame(rows: list[dict[str, Any]]) -> DataFrame:
     import pandas  # Takes half a second.
 
     return pandas.json_normalize(rows)

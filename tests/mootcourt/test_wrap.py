@@ -43,8 +43,16 @@ def pipeline(frame):
 
 @pytest.mark.parametrize(
     "answer",
-    [[0.1, 0.9], np.array([0.1, 0.9]), {"won": 0.9, "lost": 0.1}, [{"label": "won", "score": 0.9}, {"label": "lost", "score": 0.1}], "Won", 1, np.int64(1)],
-)  # fmt: skip
+    [
+        [0.1, 0.9],
+        np.array([0.1, 0.9]),
+        {"won": 0.9, "lost": 0.1},
+        [{"label": "won", "score": 0.9}, {"label": "lost", "score": 0.1}],
+        "Won",
+        1,
+        np.int64(1),
+    ],
+)
 def test_a_function_gives_probabilities_or_labels(answer):
     found = mootcourt.predict(TEXT, mootcourt.wrap(lambda texts: [answer] * len(texts), LABELS))
     assert found.label == "won"

@@ -22,7 +22,7 @@ class TrainingExample:
     """As far as its chunks reach."""
     chunks: list[TokenIds]
     label: Truth
-    rewordings: tuple["TrainingExample", ...] = ()
+    rewordings: tuple[TrainingExample, ...] = ()
     """Reworded cases that are learned in the same step."""
     is_cut: bool = False
     """Whether it has more chunks than these."""
@@ -36,7 +36,7 @@ class TrainingExample:
         label: Truth,
         max_chunks: int | None,
         changes: Sequence[Change] = (),
-    ) -> "TrainingExample":
+    ) -> TrainingExample:
         windows = (every := network.design.windows(len(tokens.ids)))[:max_chunks]
         start, end, read = windows[0].start, windows[-1].end, tokens.text
         if end:

@@ -27,7 +27,7 @@ class Word(NamedTuple):
     synonyms: Sequence[Sequence[int]]
 
     def pick(self, rng: np.random.Generator, count: int) -> list[TokenSwap]:
-        drawn = rng.permutation(len(self.synonyms))[:count]
+        drawn = rng.permutation(len(self.synonyms))[:count].tolist()
         return [TokenSwap(self.first, self.after, self.synonyms[index]) for index in drawn]
 
 
@@ -48,10 +48,10 @@ class Swappable:
 
     def with_best(
         self, swaps: Sequence[TokenSwap], gains: Sequence[float], count: int
-    ) -> "Swappable":
+    ) -> Swappable:
         """With up to `count` words swapped: those that gain most, if they gain at all."""
         chosen: dict[int, TokenSwap] = {}
-        for index in np.argsort(gains)[::-1]:
+        for index in np.argsort(gains)[::-1].tolist():
             if gains[index] > 0 and len(chosen) < count:
                 chosen.setdefault(swaps[index].first, swaps[index])
         parts, words, done, shift = [], [], 0, 0

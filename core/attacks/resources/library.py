@@ -66,8 +66,8 @@ class Library:
     def own_sentences(self) -> list[str]:
         return [s for number, s in enumerate(self.ticked_sentences) if is_in(self.portion, number)]
 
-    def language_model(self, source: str, revision: str | None = None) -> "MaskedLanguageModel":
-        def build(progress: Progress) -> "MaskedLanguageModel":
+    def language_model(self, source: str, revision: str | None = None) -> MaskedLanguageModel:
+        def build(progress: Progress) -> MaskedLanguageModel:
             from core.attacks.resources.language_model import MaskedLanguageModel  # Needs PyTorch.
 
             return MaskedLanguageModel(source, revision, progress)
@@ -75,8 +75,8 @@ class Library:
         model: MaskedLanguageModel = self.load_once(source, build)
         return model
 
-    def sentence_encoder(self, name: str) -> "UniversalEncoder | MiniLMEncoder":
-        def build(progress: Progress) -> "UniversalEncoder | MiniLMEncoder":
+    def sentence_encoder(self, name: str) -> UniversalEncoder | MiniLMEncoder:
+        def build(progress: Progress) -> UniversalEncoder | MiniLMEncoder:
             if name == "use":
                 return UniversalEncoder(self.universal_encoder)
             from core.attacks.resources.minilm_encoder import MiniLMEncoder  # Needs PyTorch.

@@ -31,7 +31,7 @@ class Style(BaseModel, frozen=True, extra="forbid"):
     several: str = "(?!)"
     topics: tuple[Topic, ...]
 
-    def only(self, portion: Portion) -> "Style":
+    def only(self, portion: Portion) -> Style:
         numbers = count()
         topics = [
             topic.model_copy(
@@ -49,7 +49,7 @@ class StockSentences(BaseModel, frozen=True, extra="forbid"):
     styles: tuple[Style, ...]
 
     @classmethod
-    def read(cls, file: Path, portion: Portion = "all") -> "StockSentences":
+    def read(cls, file: Path, portion: Portion = "all") -> StockSentences:
         every = cls.model_validate(tomllib.loads(file.read_text(encoding="utf-8")))
         return cls(styles=tuple(style.only(portion) for style in every.styles))
 

@@ -65,7 +65,7 @@ class SynonymTable:
             )
 
     @classmethod
-    def load(cls, file: Path) -> "SynonymTable":
+    def load(cls, file: Path) -> SynonymTable:
         with np.load(file) as arrays:
             words = arrays["words"].tobytes().decode().split("\n")
             neighbours = arrays["neighbours"].T.copy().view("<u4")[:, 0]

@@ -41,7 +41,7 @@ class Presence:
     """A row a case, a column a term."""
 
     @classmethod
-    def of(cls, cases: Sequence[Words]) -> "Presence":
+    def of(cls, cases: Sequence[Words]) -> Presence:
         own = [_distinct(np.concatenate(_phrases(words))) for words in cases]
         terms, counts = np.unique(np.concatenate(own), return_counts=True)
         commonest = np.argsort(-counts, kind="stable")[:_MOST_TERMS]

@@ -114,5 +114,5 @@ def _case(name: re.Match[str], content: bytes) -> Case:
                 "year": as_text(record.get("DATE")),
             },
         )
-    except (ValueError, KeyError, TypeError, AttributeError, RecursionError):
+    except ValueError, KeyError, TypeError, AttributeError, RecursionError:
         return Case(case_id, "", split=split, problem="The file is not an ECHR case in JSON.")

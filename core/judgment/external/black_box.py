@@ -67,7 +67,7 @@ class BlackBox:
         given = list(map(self._given, texts))
         return np.array([self._scores(self.ask(given, n + 1)) for n in range(self.repeats)])
 
-    def read(self, text: str, progress: Progress = ignore_progress) -> "BlackBoxReading":
+    def read(self, text: str, progress: Progress = ignore_progress) -> BlackBoxReading:
         return BlackBoxReading(self, text, progress)
 
     def estimator(self) -> None:

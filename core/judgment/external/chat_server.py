@@ -53,7 +53,7 @@ class ChatServer:
             failure = self._failure(f"did not answer within {design.timeout:g} seconds")
         except openai.APIConnectionError:
             failure = self._failure("cannot be reached")
-        except (openai.APIError, AttributeError, LookupError, TypeError, ValueError):
+        except openai.APIError, AttributeError, LookupError, TypeError, ValueError:
             failure = self._failure("did not answer as an OpenAI-style chat API does")
         raise failure
 

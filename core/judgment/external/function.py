@@ -43,7 +43,7 @@ class FunctionClassifier(BlackBox):
             return self._logits(row.tolist() if hasattr(row, "tolist") else row)
         except MootcourtError as error:
             return error
-        except (KeyError, TypeError, ValueError):
+        except KeyError, TypeError, ValueError:
             return MootcourtError(
                 "The function's answer is neither a label nor a probability for each of: "
                 f"{', '.join(self._whole.labels)}."

@@ -96,7 +96,7 @@ def attack_for(settings: TrainingSettings, notes: DataNotes) -> _Attack:
     return _Attack(adjusted, chosen, notes)
 
 
-def method_for(settings: TrainingSettings, hardening: Hardening) -> "TrainingMethod":
+def method_for(settings: TrainingSettings, hardening: Hardening) -> TrainingMethod:
     # These import PyTorch.
     from trainers.classifiers.adversarial import Adversarial
     from trainers.classifiers.augmented import Augmented, ByAttack

@@ -31,7 +31,7 @@ class Data:
     labels: tuple[str, ...] | None = None
     """The names of the labels 0, 1, …, where the cases have numbers for labels."""
 
-    def under(self, rule: TextRule) -> "Data":
+    def under(self, rule: TextRule) -> Data:
         """With that rule in place of its own, unless it is the default."""
         notes = self.notes if rule == TextRule() else self.notes.model_copy(update={"rule": rule})
         return Data(select(self.cases, notes.rule), notes, self.labels)

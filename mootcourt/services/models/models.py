@@ -48,7 +48,7 @@ class Model:
         """The fingerprints of its training cases, as far as they are known."""
         return read_seen(self.folder) if self.folder and self.card.training.cases else set()
 
-    def asking(self, label: str | None) -> "Model":
+    def asking(self, label: str | None) -> Model:
         """One of its questions, as a two-label model. Without a label, itself."""
         if label is None:
             return self
@@ -57,7 +57,7 @@ class Model:
         name = with_question(self.name, card.asked.label)
         return replace(self, name=name, classifier=with_card(self.classifier, card))
 
-    def about(self, document: Document) -> "Model":
+    def about(self, document: Document) -> Model:
         """Itself or, if it is multi-label, its question on the case's likeliest label."""
         if not (card := self.card).questions:
             return self

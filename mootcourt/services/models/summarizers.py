@@ -63,7 +63,7 @@ def usual_length(chosen: list[str]) -> int:
     return next((card.sentences for card in map(find_card, chosen) if card), USUAL_SENTENCES)
 
 
-def load(name: str, progress: Progress, store: "VectorStore" = _in_memory) -> Summarizer:
+def load(name: str, progress: Progress, store: VectorStore = _in_memory) -> Summarizer:
     if name in BASELINES:
         return Summarizer(name, lambda source, *_: BASELINES[name](source))
     if name == ORACLE:
@@ -80,7 +80,7 @@ def load(name: str, progress: Progress, store: "VectorStore" = _in_memory) -> Su
     return Summarizer(name if name in names() else folder.name, scores, folder)
 
 
-def meaning_encoder(progress: Progress) -> "FrozenEncoder":
+def meaning_encoder(progress: Progress) -> FrozenEncoder:
     """The one behind keywords and the reward's parts."""
     from core.encoders.hub import pretrained_folder
     from core.summaries.loading import load_frozen

@@ -30,7 +30,7 @@ def score_systems(
     systems: Sequence[Summarizer],
     pairs: Sequence[Pair],
     count: int,
-    store: "VectorStore",
+    store: VectorStore,
     progress: Progress,
 ) -> list[DocumentScores]:
     found = [DocumentScores(system.name) for system in systems]
@@ -54,7 +54,7 @@ def score_systems(
 
 
 def beside_baselines(
-    system: Summarizer, pairs: Sequence[Pair], count: int, store: "VectorStore", progress: Progress
+    system: Summarizer, pairs: Sequence[Pair], count: int, store: VectorStore, progress: Progress
 ) -> list[SummaryScore]:
     """Its own score first, with its gain over the better baseline."""
     others = [summarizers.load(name, progress) for name in _YARDSTICKS if name != system.name]

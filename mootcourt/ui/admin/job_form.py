@@ -1,7 +1,7 @@
 """A form for each kind of job, derived from its settings classes."""
 
 from collections.abc import Callable, Sequence
-from typing import Any, TypeVar
+from typing import Any
 
 import streamlit as st
 from pydantic import BaseModel
@@ -28,7 +28,6 @@ from trainers.classifiers.settings import TrainingSettings
 from trainers.presets import RunSettings
 from trainers.summaries.settings import SummarySettings
 
-Chosen = TypeVar("Chosen", bound=BaseModel)
 Filled = tuple[kinds.JobSpec, list[File]]
 
 _PRESETS = {"smoke": "Smoke run", "recommended": "Recommended", "paper": "The paper's"}
@@ -80,7 +79,7 @@ def _preset(settings: type[RunSettings]) -> str:
     return chosen or "recommended"
 
 
-def _rest(
+def _rest[Chosen: BaseModel](
     settings: type[Chosen], form: str, given: dict[str, Any], hidden: Sequence[str] = ()
 ) -> Chosen:
     """Inputs for the fields that have none yet."""

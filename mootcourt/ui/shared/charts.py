@@ -77,7 +77,7 @@ def overview(importance: Importance) -> None:
             hovertemplate=f"{size:,} from {importance.unit} %{{x:,}}: "
             f"%{{y:+.3g}} {name}<extra></extra>",
         )
-    read = np.flatnonzero(importance.read)
+    read = np.flatnonzero(importance.read).tolist()
     for start, end in [(0, read[0]), (read[-1] + 1, count)] if len(read) else [(0, count)]:
         if end - start > size:
             shading = {"fillcolor": _NEUTRAL, "opacity": 0.2, "line_width": 0}

@@ -6,7 +6,7 @@ from typing import Any
 import streamlit as st
 from pydantic import BaseModel
 
-from core.errors import Settings, build
+from core.errors import build
 
 _LONGEST_LINE = 1000
 _LABELS = {
@@ -71,7 +71,9 @@ def inputs(
     return changed
 
 
-def settings_from(settings: type[Settings], values: Mapping[str, Any]) -> Settings:
+def settings_from[Settings: BaseModel](
+    settings: type[Settings], values: Mapping[str, Any]
+) -> Settings:
     return build(settings, values, label_of)
 
 

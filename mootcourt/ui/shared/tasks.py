@@ -5,7 +5,7 @@ import time
 from collections.abc import Callable, Hashable
 from concurrent.futures import ThreadPoolExecutor, wait
 from functools import cache
-from typing import Any, Generic, TypeVar
+from typing import Any
 
 import streamlit as st
 from streamlit import runtime
@@ -15,8 +15,6 @@ from core.progress import Stopped, counted
 from mootcourt.presentation.wording import duration
 from mootcourt.services.models import models
 from mootcourt.ui.shared.literal import literal
-
-T = TypeVar("T")
 
 NOT_ABOUT_THE_CASE = "data: "
 """How a slot's name begins if its work outlives a change of the case."""
@@ -31,10 +29,10 @@ _quick, _long = ThreadPoolExecutor(3, "mootcourt-quick"), ThreadPoolExecutor(3, 
 _shutting_down = threading.Event()
 
 
-class Task(Generic[T]):
+class Task[T]:
     """Work for one browser tab. It stops on request, or when the tab is closed."""
 
-    def __init__(self, key: Hashable, work: Callable[["Task[T]"], T], is_long: bool) -> None:
+    def __init__(self, key: Hashable, work: Callable[[Task[T]], T], is_long: bool) -> None:
         self.key = key
         self.stage = ("Waiting for your turn: the server is busy with other visitors", 0, 1)
         self.partial: Any = None
@@ -45,7 +43,7 @@ class Task(Generic[T]):
         self._seen_at = self._stage_started = time.monotonic()
         self.future = (_long if is_long else _quick).submit(self._run, work)
 
-    def _run(self, work: Callable[["Task[T]"], T]) -> T | None:
+    def _run(self, work: Callable[[Task[T]], T]) -> T | None:
         try:
             self.progress("Starting", 0, 1)
             return work(self)
@@ -93,7 +91,9 @@ def _tasks() -> dict[str, Task[Any]]:
     return tasks
 
 
-def start(slot: str, key: Hashable, work: Callable[[Task[T]], T], is_long: bool = True) -> Task[T]:
+def start[T](
+    slot: str, key: Hashable, work: Callable[[Task[T]], T], is_long: bool = True
+) -> Task[T]:
     """Begin the work in one of this tab's slots, in place of whatever was there."""
     forget(slot)
     task = _tasks()[slot] = Task(key, work, is_long)
@@ -105,7 +105,7 @@ def find(slot: str, key: Hashable) -> Task[Any] | None:
     return task if task and task.key == key else None
 
 
-def result_of(
+def result_of[T](
     slot: str,
     key: Hashable,
     work: Callable[[Task[T]], T],

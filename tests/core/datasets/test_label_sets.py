@@ -25,8 +25,14 @@ def labels(content, name="cases.csv", **settings):
 
 @pytest.mark.parametrize(
     "cells",
-    [["3; 6", "6", "3", "none"], ["6,3", "6.0", " 3", "None"], ["3|6|", "6", "3", "-"], ["['3', '6']", "['6']", "[3]", "[]"], ["['3' '6']", "[6]", "[3]", "[]"]],
-)  # fmt: skip
+    [
+        ["3; 6", "6", "3", "none"],
+        ["6,3", "6.0", " 3", "None"],
+        ["3|6|", "6", "3", "-"],
+        ["['3', '6']", "['6']", "[3]", "[]"],
+        ["['3' '6']", "[6]", "[3]", "[]"],
+    ],
+)
 def test_a_cell_is_read_however_it_is_typed(cells):
     assert labels("text,label\n" + "".join(f'case,"{cell}"\n' for cell in cells)) == EXPECTED
 

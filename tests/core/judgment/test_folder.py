@@ -6,8 +6,10 @@ import pytest
 
 from core.encoders import hub
 from core.errors import MootcourtError
+from core.judgment.calibration import fit_temperature
 from core.judgment.folder import load_model
-from core.judgment.metrics import evaluate, fit_temperature
+from core.judgment.metrics import evaluate
+from tests.fakes import FakeClassifier
 
 
 @pytest.fixture
@@ -71,7 +73,14 @@ def test_temperature_undoes_overconfidence():
 
 def test_scores_match_a_worked_example():
     scores = np.log([[0.15, 0.85], [0.15, 0.85], [0.65, 0.35], [0.65, 0.35]])
-    found = evaluate("all", np.array([1, 1, 1, 0]), scores, None, np.array([1, 0, 0, 0], bool))
+    found = evaluate(
+        FakeClassifier(0, {}).card,
+        "all",
+        np.array([1, 1, 1, 0]),
+        scores,
+        None,
+        np.array([1, 0, 0, 0], bool),
+    )
     assert (found.accuracy, found.seen_in_training) == (0.75, 1)
     assert found.macro_f1 == pytest.approx((0.8 + 2 / 3) / 2)
     assert found.majority.macro_f1 == pytest.approx(3 / 7)

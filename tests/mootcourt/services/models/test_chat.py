@@ -128,8 +128,15 @@ def test_a_rate_limit_and_a_servers_error_are_waited_out(connect, chat_server):
 
 @pytest.mark.parametrize(
     ("status", "cause"),
-    [(401, "refused the key in MY_API_KEY"), (429, "quota"), (404, "no model"), (500, "status 500"), (307, "status 307"), (200, "did not answer as")],
-)  # fmt: skip
+    [
+        (401, "refused the key in MY_API_KEY"),
+        (429, "quota"),
+        (404, "no model"),
+        (500, "status 500"),
+        (307, "status 307"),
+        (200, "did not answer as"),
+    ],
+)
 def test_a_failing_server_ends_the_run_without_its_words(
     connect, chat_server, command, table, status, cause
 ):
