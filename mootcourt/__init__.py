@@ -29,6 +29,7 @@ __all__ = [
     "Predictions",
     "Robustness",
     "Scores",
+    "Sensitivity",
     "Summaries",
     "attack",
     "campaign",
@@ -39,6 +40,7 @@ __all__ = [
     "predict",
     "read",
     "report",
+    "sensitivity",
     "summarize",
     "train",
     "train_summarizer",
@@ -57,6 +59,7 @@ if TYPE_CHECKING:
         predict,
         read,
         report,
+        sensitivity,
         summarize,
         train,
         train_summarizer,
@@ -70,6 +73,7 @@ if TYPE_CHECKING:
         Predictions,
         Robustness,
         Scores,
+        Sensitivity,
         Summaries,
     )
     from mootcourt.services.models.models import Model

@@ -164,6 +164,8 @@ def known_example(item: KnownItem) -> Example:
 def _recipe_name(result: AttackResult) -> str:
     """Attacks with different names are never pooled."""
     made, facts = result.made_with, ["revised by hand"] * bool(result.revision)
+    if made and made.sensitivity_test:
+        facts.insert(0, f"sensitivity to {made.sensitivity_test}")
     if made and (recipe := made.recipe) and made.settings:
         given = made.settings.model_dump(
             exclude_defaults=True, exclude={"recipe", "guard", "changes"}

@@ -106,6 +106,8 @@ class Provenance(BaseModel, frozen=True):
     recipe: Recipe | TextAttackRecipe | None
     """This and the settings are None if the text was reworded by hand, without an attack."""
     settings: AttackSettings | None
+    sensitivity_test: str | None = None
+    """If its change was made by one, and not by a search."""
     guide: str | None = None
     own_parts: list[str] = []
     """A user's transformations and constraints, each with a digest of its source."""

@@ -1,12 +1,14 @@
 """One case as every loader returns it, and what is known of its corpus."""
 
 import hashlib
+import random
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from typing import Self
 
 from pydantic import BaseModel
 
+from core.datasets.sheet import Row, columns_of, heading
 from core.errors import MootcourtError
 from core.text.document import Document
 from core.text.edits import Span, blank, gaps
@@ -14,6 +16,7 @@ from core.text.normalise import normalise
 from core.text.rule import TextRule
 from core.text.sections import between, facts_section
 
+_MOST_GROUPS = 200
 SPLITS = ("train", "dev", "test")
 
 _NO_LETTERS = bytes(code for code in range(256) if not bytes([code]).isalpha())
@@ -143,3 +146,27 @@ def in_split(cases: Sequence[Case], split: str | None) -> list[Case]:
         raise MootcourtError(f"No case is in the split “{wanted}”; choose from: {choices}.")
     # A row that could not be read may belong here, so it is kept to be reported.
     return [case for case in cases if case.split == wanted or (case.problem and not case.split)]
+
+
+def grouped_by(cases: Sequence[Case], column: str | None) -> list[Case]:
+    """With each case's value in the column as its subset."""
+    if column is None:
+        return list(cases)
+    rows = [Row(0, dict(case.columns or case.other_columns)) for case in cases]
+    if not any(row.raw(column) is not None for row in rows):
+        others = ", ".join(name for name in columns_of(rows) if heading(name) != "text") or "none"
+        raise MootcourtError(f"The cases have no column “{column}”; they have: {others}.")
+    spellings = {heading(row[column]): row[column] for row in reversed(rows)}
+    if len(spellings) > _MOST_GROUPS:
+        raise MootcourtError(f"“{column}” has more than {_MOST_GROUPS} different values.")
+    values = (spellings[heading(row[column])] or "(empty)" for row in rows)
+    return [
+        replace(case, subset=f"{column}: {value}")
+        for case, value in zip(cases, values, strict=True)
+    ]
+
+
+def sampled(cases: Sequence[Case], most: int | None) -> list[Case]:
+    """Always the same ones, in their own order."""
+    places = random.Random(0).sample(range(len(cases)), min(len(cases), most or len(cases)))
+    return [cases[place] for place in sorted(places)]

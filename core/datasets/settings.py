@@ -1,9 +1,19 @@
 """What a user can set when their own files become a data set."""
 
 from collections.abc import Sequence
-from typing import Literal, Self
+from typing import Annotated, Literal, Self
 
-from pydantic import BaseModel, Field, field_validator, model_validator
+from pydantic import BaseModel, BeforeValidator, Field, model_validator
+
+
+def _as_pairs(entries: Sequence[str | Sequence[str]]) -> list[list[str]]:
+    pairs = [entry.split("=", 1) if isinstance(entry, str) else entry for entry in entries]
+    if not all(len(pair) == 2 and all(map(str.strip, pair)) for pair in pairs):
+        raise ValueError("write OLD=NEW")
+    return [list(map(str.strip, pair)) for pair in pairs]
+
+
+Pairs = Annotated[tuple[tuple[str, str], ...], BeforeValidator(_as_pairs)]
 
 
 class LabelSettings(BaseModel, frozen=True, extra="forbid"):
@@ -20,18 +30,8 @@ class LabelSettings(BaseModel, frozen=True, extra="forbid"):
     file_column: str | None = Field(
         None, description="In a label sheet, the column of file names; by default the best match."
     )
-    merge: tuple[tuple[str, str], ...] = Field(
-        (), description="OLD=NEW gives the cases labelled OLD the label NEW."
-    )
+    merge: Pairs = Field((), description="OLD=NEW gives the cases labelled OLD the label NEW.")
     drop: tuple[str, ...] = Field((), description="Leave out the cases with this label.")
-
-    @field_validator("merge", mode="before")
-    @classmethod
-    def _as_pairs(cls, entries: Sequence[str | Sequence[str]]) -> list[Sequence[str]]:
-        pairs = [entry.split("=", 1) if isinstance(entry, str) else entry for entry in entries]
-        if not all(len(pair) == 2 and all(map(str.strip, pair)) for pair in pairs):
-            raise ValueError("write OLD=NEW")
-        return pairs
 
 
 class SplitSettings(BaseModel, frozen=True, extra="forbid"):

@@ -1,7 +1,7 @@
 """What `import mootcourt` offers. See docs/python.md."""
 
 import sys
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from os import PathLike
 from pathlib import Path
 from typing import Any, get_args, overload
@@ -9,7 +9,7 @@ from typing import Any, get_args, overload
 from core.attacks.own_parts import RECIPE, OwnParts
 from core.attacks.result import AttackResult
 from core.attacks.settings import AttackSettings
-from core.datasets.cases import Case, in_split
+from core.datasets.cases import Case, grouped_by, in_split
 from core.datasets.sheet import as_text
 from core.errors import MootcourtError, build
 from core.explain.importance import ImportanceMethod
@@ -18,6 +18,8 @@ from core.judgment.designs import ChatDesign
 from core.judgment.external.function import Function
 from core.progress import pinned
 from core.robustness.settings import ReportSettings
+from core.sensitivity.own import function_test
+from core.sensitivity.settings import SensitivitySettings
 from core.summaries.config import SummarizerConfig
 from core.text.document import Document
 from core.text.files import load as load_file
@@ -39,6 +41,7 @@ from mootcourt.api.results import (
     Predictions,
     Robustness,
     Scores,
+    Sensitivity,
     Summaries,
 )
 from mootcourt.jobs.kinds import TrainClassifier, TrainSummarizer
@@ -168,11 +171,15 @@ def attack(
 
 
 def evaluate(
-    data: Any, model: Named = DEFAULT_MODEL, split: str | None = None, part: str | None = None
+    data: Any,
+    model: Named = DEFAULT_MODEL,
+    split: str | None = None,
+    part: str | None = None,
+    by: str | None = None,
 ) -> Scores:
     """`data` is a data set's name, a table's path or a data frame, with `text` and `label`."""
     model, skipped = load(model), dict[str, str]()
-    cases = admission.admit(in_split(data_in(data).cases, split), model, part)
+    cases = admission.admit(grouped_by(in_split(data_in(data).cases, split), by), model, part)
 
     def skip(case: Case, error: MootcourtError) -> None:
         skipped[case.id] = str(error)
@@ -188,13 +195,14 @@ def campaign(
     model: Named = DEFAULT_MODEL,
     split: str | None = None,
     cases: int | None = None,
+    by: str | None = None,
     output: str | PathLike[str] | None = None,
     question: str | None = None,
     **settings: Any,
 ) -> Campaign:
     """An attack on each case, or on a seeded sample. It resumes from its `output` folder."""
     chosen, model = build(AttackSettings, settings, str), _asking(model, question)
-    some = named_campaigns.choose(data_in(data).cases, model, split, cases)
+    some = named_campaigns.choose(data_in(data).cases, model, split, cases, by)
     announce(model.card, (each := attacks.requests_for(model.card, chosen)) and each * len(some))
     run, results = (
         campaigns.Campaign(model, chosen, False, Path(output) if output else None),
@@ -225,6 +233,34 @@ def report(data: Any, *measured: Named, output: str | PathLike[str], **settings:
                 progress,
             )
         )
+
+
+def sensitivity(
+    data: Any,
+    model: Named = DEFAULT_MODEL,
+    tests: Sequence[Callable[[str], object]] = (),
+    split: str | None = None,
+    part: str | None = None,
+    question: str | None = None,
+    output: str | PathLike[str] | None = None,
+    **settings: Any,
+) -> Sensitivity:
+    """`data` may also be a list of texts. Each of your own `tests` is a function of a text."""
+    from mootcourt.services.reports import sensitivity as service  # Imports the lists of places.
+
+    chosen, model, source = (
+        build(SensitivitySettings, settings, str),
+        _asking(model, question),
+        data_in(data),
+    )
+    cases, own = in_split(source.cases, split), list(map(function_test, tests))
+    announce(model.card, service.requests_for(chosen, min(len(cases), chosen.cases)))
+    folder = Path(output) if output else None
+    with showing_progress() as progress:
+        made = service.make_report(
+            source.notes.name, cases, [model], chosen, folder, progress, own, part
+        )
+    return Sensitivity(made)
 
 
 def summarize(

@@ -65,7 +65,10 @@ def admitted(texts: Sequence[Any], model: Model, part: str | None) -> list[Case]
 
 
 def data_in(data: Any) -> datasets.Data:
-    """A data set's name, a table's path, or a data frame."""
+    """A data set's name, a table's path, a data frame, or a list of texts."""
+    if isinstance(data, list | tuple):
+        cases = [case_of(Row(number, {"text": text})) for number, text in enumerate(data, 1)]
+        return datasets.Data(cases, DataNotes(name="some texts"))
     if not hasattr(data, "columns"):
         check_type(data, str | PathLike, "The data is a name, a path or a data frame")
         return datasets.read(Path(data))

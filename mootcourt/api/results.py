@@ -11,6 +11,7 @@ from core.explain.importance import Importance
 from core.judgment.card import Card, Evaluation
 from core.judgment.outcome import Outcome, Outcomes
 from core.robustness.report import Report
+from core.sensitivity.report import Finding, SensitivityReport
 from core.summaries.comparison import Comparison
 from core.text.document import Document
 from mootcourt.presentation import (
@@ -19,6 +20,7 @@ from mootcourt.presentation import (
     markup,
     model_wording,
     robustness_tables,
+    sensitivity_wording,
     wording,
 )
 from mootcourt.presentation.data_wording import ends_of
@@ -210,6 +212,23 @@ class Robustness:
 
     def __repr__(self) -> str:
         return "\n".join(table_lines(robustness_tables.overview_rows(self.report)))
+
+
+@dataclass(frozen=True, repr=False)
+class Sensitivity:
+    report: SensitivityReport
+
+    @property
+    def tests(self) -> list[Finding]:
+        return self.report.models[0].tests
+
+    def to_frame(self) -> DataFrame:
+        """A row a test, for all cases and then for each group."""
+        return _frame(list(sensitivity_wording.figures(self.report)))
+
+    def __repr__(self) -> str:
+        rows = table_lines(sensitivity_wording.finding_rows(self.tests))
+        return "\n".join([sensitivity_wording.headline(self.report.models[0]), *rows])
 
 
 def _frame(rows: list[dict[str, Any]]) -> DataFrame:

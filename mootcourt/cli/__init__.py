@@ -18,6 +18,7 @@ _COMMANDS = {
     "predict": "Predict each case's label, with calibrated probabilities.",
     "explain": "Score each word by how much it supports the prediction.",
     "attack": "Look for a few changes that flip each case's prediction.",
+    "sensitivity": "Test whether the answer changes with what should not matter.",
     "summarize": "Choose each case's main sentences.",
     "evaluate": "Score a classifier or a summarizer, beside its baselines.",
     "worker": "Take jobs from the queue until stopped. A server has a worker of its own.",

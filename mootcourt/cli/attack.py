@@ -8,12 +8,13 @@ import typer
 
 from core.attacks.result import AttackResult
 from core.attacks.settings import AttackSettings
-from core.datasets.cases import Case
+from core.datasets.cases import Case, grouped_by
 from core.errors import MootcourtError
 from core.progress import Progress
 from mootcourt.cli.shared.cases import Answer, answer_each, choose_split, read_all
 from mootcourt.cli.shared.options import (
     AsJson,
+    ByColumn,
     Files,
     ModelName,
     Part,
@@ -38,6 +39,7 @@ def attack(
     question: Question = None,
     split: SplitName = None,
     part: Part = None,
+    by: ByColumn = None,
     output: Annotated[
         Path | None,
         typer.Option(help="A folder for results, a CSV and a summary. Repeat to resume."),
@@ -64,7 +66,10 @@ def attack(
             write(note)
 
     attacks.check(settings)
-    cases, name = choose_split(read_all(files), split), with_question(model_name, question)
+    cases, name = (
+        grouped_by(choose_split(read_all(files), split), by),
+        with_question(model_name, question),
+    )
     answer_each(
         cases, name, part, as_json, answers, lambda card, _: attacks.requests_for(card, settings)
     )

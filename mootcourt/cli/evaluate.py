@@ -6,12 +6,20 @@ from functools import partial
 import typer
 from pydantic import BaseModel
 
-from core.datasets.cases import Case
+from core.datasets.cases import Case, grouped_by
 from core.errors import MootcourtError
 from core.judgment.card import Card, Evaluation
 from core.summaries.card import SummaryScore
 from mootcourt.cli.shared.cases import announce, choose_part, choose_split, read_all
-from mootcourt.cli.shared.options import AsJson, File, ModelName, Part, Sentences, SplitName
+from mootcourt.cli.shared.options import (
+    AsJson,
+    ByColumn,
+    File,
+    ModelName,
+    Part,
+    Sentences,
+    SplitName,
+)
 from mootcourt.cli.shared.output import complain, say, say_json, say_table, showing_progress
 from mootcourt.presentation import model_wording, summary_wording
 from mootcourt.services.models import models, summarizers
@@ -22,18 +30,21 @@ def evaluate(
     model_name: ModelName = "echr",
     split: SplitName = None,
     part: Part = None,
+    by: ByColumn = None,
     sentences: Sentences = None,
     as_json: AsJson = False,
 ) -> None:
-    cases, skipped = choose_split(read_all([file]), split), list[str]()
+    cases, skipped = grouped_by(choose_split(read_all([file]), split), by), list[str]()
 
     def skip(case: Case, error: MootcourtError) -> None:
         complain(f"{case.id}: {error}")
         skipped.append(case.id)
 
     is_summarizer = summarizers.exists(model_name)
-    if part if is_summarizer else sentences:
-        raise MootcourtError("--part is for classifiers, and --sentences for summarizers.")
+    if (part or by) if is_summarizer else sentences:
+        raise MootcourtError(
+            "--part and --by are for classifiers, and --sentences for summarizers."
+        )
     scores: Sequence[BaseModel]
     with showing_progress() as progress:
         if is_summarizer:

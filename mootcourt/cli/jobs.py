@@ -9,9 +9,10 @@ from typing import Annotated
 import typer
 
 from core.attacks.settings import AttackSettings
-from mootcourt.cli.shared.options import AsJson, ModelName, SplitName, with_settings
+from mootcourt.cli.shared.options import AsJson, ByColumn, ModelName, SplitName, with_settings
 from mootcourt.cli.shared.output import complain, say, say_json, say_table, showing_progress
-from mootcourt.jobs.kinds import JobSpec, QuickTry, RunCampaign
+from mootcourt.jobs.kinds import QuickTry, RunCampaign
+from mootcourt.jobs.spec import JobSpec
 from mootcourt.services.accounts.roles import COMMAND_LINE, Actor
 from mootcourt.services.storage.kinds import Artifact
 
@@ -64,10 +65,13 @@ def campaign(
     model: ModelName = "echr",
     split: SplitName = None,
     cases: Annotated[int | None, typer.Option(min=1, help="A seeded sample of this many.")] = None,
+    by: ByColumn = None,
 ) -> None:
     """Queue an attack on many cases, shared among the workers."""
     run(
-        RunCampaign(name=name, data=data, model=model, settings=settings, split=split, cases=cases),
+        RunCampaign(
+            name=name, data=data, model=model, settings=settings, split=split, cases=cases, by=by
+        ),
         True,
     )
 

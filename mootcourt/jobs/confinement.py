@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from core.encoders.names import HUB_NAME
 from core.errors import MootcourtError
 from core.judgment.folder import baseline_of
-from mootcourt.jobs.kinds import JobSpec
+from mootcourt.jobs.spec import JobSpec
 from mootcourt.services.attacks.guides import NO_GUIDE
 from mootcourt.services.models import models, summarizers
 from mootcourt.services.storage import artifacts

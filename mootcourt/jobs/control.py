@@ -17,9 +17,11 @@ from db.tables import Job, JobPoint
 from mootcourt.jobs import kinds, records
 from mootcourt.jobs.confinement import confine, mentions
 from mootcourt.jobs.estimates import seconds_for
-from mootcourt.jobs.kinds import JobSpec, work_from
+from mootcourt.jobs.file_kinds import ImportModel
+from mootcourt.jobs.kinds import work_from
 from mootcourt.jobs.machine import Machine
 from mootcourt.jobs.queues import queue_for
+from mootcourt.jobs.spec import JobSpec
 from mootcourt.services.accounts.roles import COMMAND_LINE, Actor, NotAllowed, require
 from mootcourt.services.models import models
 from mootcourt.services.storage import artifacts, runs, uploads
@@ -53,7 +55,7 @@ class JobView:
 
 
 def check(actor: Actor, work: JobSpec) -> None:
-    actor = require(actor, "admin" if isinstance(work, kinds.ImportModel) else "researcher")
+    actor = require(actor, "admin" if isinstance(work, ImportModel) else "researcher")
     if actor is not COMMAND_LINE:
         confine(work)
         for kind in (work.makes, *work.also_makes):

@@ -12,6 +12,7 @@ from core.judgment.designs import Design
 from core.summaries.config import SummarizerConfig
 from mootcourt.jobs import kinds
 from mootcourt.jobs.machine import Machine
+from mootcourt.jobs.spec import JobSpec
 from mootcourt.services.models import models, summarizers
 from mootcourt.services.storage import artifacts
 from mootcourt.services.storage.kinds import Artifact
@@ -23,12 +24,12 @@ _OPERATIONS_A_SECOND = {"core": 65e9, "gpu": 20e12}
 _BYTES_A_TOKEN, _TOKENS_A_SECOND = 4.7, 60_000
 # Any other is taken for BERT-base.
 _LAYERS_AND_WIDTH = {ENCODER_PRESETS["minilm-l3"]: (3, 384), ENCODER_PRESETS["minilm"]: (6, 384)}
-_PASSES_AN_ATTACK = {"guided": 150, "black-box": 500}
+_PASSES_AN_ATTACK = {"guided": 150, "black-box": 500, "sensitivity": 50}
 _PASSES_OTHERWISE, _PASSES_A_TRANSLATION = 2000, 150
 _START_SECONDS, _SECONDS_A_COSTLY_ATTACK = 15, 60
 
 
-def seconds_for(work: kinds.JobSpec, machines: Sequence[Machine]) -> float | None:
+def seconds_for(work: JobSpec, machines: Sequence[Machine]) -> float | None:
     """On the fastest machine. None where it depends on a download or on files not yet read."""
     machines = machines or [Machine.here()]
     speed = max(machine.cores for machine in machines) * _OPERATIONS_A_SECOND["core"]
@@ -50,6 +51,15 @@ def seconds_for(work: kinds.JobSpec, machines: Sequence[Machine]) -> float | Non
             seconds = size.attacks(kind, work.settings.recipe, min(cases, work.cases or cases))
         case kinds.ReportRobustness():
             seconds = sum(_robustness(work, _Size(data, speed)) for data in work.data)
+        case kinds.ReportSensitivity():
+            size = _Size(work.data[0], speed)
+            cases = min(
+                work.settings.cases,
+                size.counts.get(work.split or "test") or sum(size.counts.values()),
+            )
+            seconds = sum(
+                size.attacks(models.find_card(m).design, "sensitivity", cases) for m in work.models
+            )
         case kinds.ReportSummaries():
             one = sum(_Size(d, speed).summarizer(work.design, work.settings) for d in work.data)
             seconds = one * (0.5 if work.models else 8)

@@ -1,70 +1,23 @@
 """What a job can be. Commands run the same classes in the foreground."""
 
 from pathlib import Path
-from typing import Annotated, Any, ClassVar, Literal
+from typing import Annotated, Literal
 
-from pydantic import BaseModel, ConfigDict, Field, TypeAdapter
+from pydantic import ConfigDict, Field, TypeAdapter
 
 from core.attacks.settings import AttackSettings
-from core.datasets.cases import DataNotes
-from core.datasets.settings import LabelSettings, SplitSettings
 from core.errors import MootcourtError
 from core.judgment.config import ModelConfig
 from core.progress import Progress, within
 from core.robustness.settings import ReportSettings
+from core.sensitivity.settings import SensitivitySettings
 from core.summaries.config import SummarizerConfig
 from core.text.rule import TextRule
+from mootcourt.jobs.file_kinds import FetchCorpus, ImportData, ImportModel
+from mootcourt.jobs.spec import JobSpec
 from mootcourt.services.storage.kinds import Artifact
 from trainers.classifiers.settings import TrainingSettings
 from trainers.summaries.settings import SummarySettings
-
-Lane = Literal["models", "files"]
-"""Files have a queue of their own, so that an import does not wait for a training."""
-Upload = Annotated[str, Field(pattern=r"^[0-9a-f]{32}$")]
-
-
-class JobSpec(BaseModel, frozen=True, extra="forbid", defer_build=True):
-    """Services are imported when it runs, so that the command's help and a worker stay light."""
-
-    lane: ClassVar[Lane] = "models"
-    verb: ClassVar[str]
-    makes: ClassVar[Artifact]
-    also_makes: ClassVar[tuple[Artifact, ...]] = ()
-
-    name: str | None = None
-    output: Path | None = None
-    directory: Path | None = None
-    """Where the command was given, and so where its relative paths start."""
-    upload: Upload | None = None
-
-    @property
-    def title(self) -> str:
-        return f"{self.verb} {self.name or self.folder.name}"
-
-    @property
-    def folder(self) -> Path:
-        from mootcourt.services.storage.artifacts import folder_for
-
-        if (self.name is None) == (self.output is None):
-            raise MootcourtError("Give either a --name or an --output folder.")
-        return self.output.resolve() if self.output else folder_for(self.makes, self.name or "")
-
-    @property
-    def gpus(self) -> int:
-        """How many it would use."""
-        return int(self.lane == "models")
-
-    def check(self) -> None:
-        """Refuse whatever can be refused without reading all the data."""
-
-    def run(self, progress: Progress) -> str:
-        """Gives a sentence on the result. After an interruption, it goes on where it was."""
-        raise NotImplementedError
-
-    def as_json(self) -> dict[str, Any]:
-        """Without what was left to its default, which a preset or an earlier model may set."""
-        dumped = self.model_dump(mode="json", exclude_unset=True)
-        return dumped | self.model_dump(include={"kind"})
 
 
 class _Training(JobSpec, frozen=True):
@@ -152,6 +105,7 @@ class RunCampaign(JobSpec, frozen=True):
     split: str | None = None
     cases: int | None = Field(None, ge=1)
     """A seeded sample of this many."""
+    by: str | None = None
     part: tuple[int, int] | None = None
     """Which of how many workers' shares."""
 
@@ -169,7 +123,7 @@ class RunCampaign(JobSpec, frozen=True):
         from mootcourt.services.models import models
 
         cases, model = datasets.read(Path(self.data)).cases, models.load(self.model, progress)
-        chosen = named_campaigns.choose(cases, model, self.split, self.cases)
+        chosen = named_campaigns.choose(cases, model, self.split, self.cases, self.by)
         return named_campaigns.run(model, chosen, self.settings, self.folder, self.part, progress)
 
 
@@ -227,67 +181,30 @@ class ReportSummaries(_Reporting, frozen=True):
         return "Its tables are made."
 
 
-class FetchCorpus(JobSpec, frozen=True):
-    lane, verb, makes = "files", "Download", Artifact.DATA_SET
-
-    kind: Literal["download"] = "download"
-    name: str
+class ReportSensitivity(_Reporting, frozen=True):
+    kind: Literal["sensitivity report"] = "sensitivity report"
+    settings: SensitivitySettings = SensitivitySettings()
+    split: str | None = None
 
     def check(self) -> None:
-        from core.datasets.corpora.registry import find_corpus
+        from core.sensitivity.battery import chosen_tests
 
-        find_corpus(self.name)
-
-    def run(self, progress: Progress) -> str:
-        from mootcourt.presentation import data_wording
-        from mootcourt.services.datasets import dataset_import
-
-        made = dataset_import.import_corpus(self.name, self.name, None, False, progress)
-        return data_wording.describe_dataset(made)
-
-
-class ImportData(JobSpec, frozen=True):
-    """The upload is a table, and then any documents."""
-
-    lane, verb, makes = "files", "Import", Artifact.DATA_SET
-
-    kind: Literal["data import"] = "data import"
-    name: str
-    question: str = ""
-    labelling: LabelSettings = LabelSettings()
-    splitting: SplitSettings = SplitSettings()
+        chosen_tests(self.settings)
+        if not self.models:
+            raise MootcourtError("Choose a model to test.")
 
     def run(self, progress: Progress) -> str:
-        from core.text.files import load
-        from mootcourt.presentation import data_wording
-        from mootcourt.services.datasets import dataset_import
-        from mootcourt.services.storage import uploads
+        from core.datasets.cases import in_split
+        from mootcourt.presentation.sensitivity_wording import headline
+        from mootcourt.services.datasets import datasets
+        from mootcourt.services.reports import sensitivity
 
-        table, *documents = uploads.paths(self.upload)
-        notes = DataNotes(name=self.name, question=self.question or DataNotes(name="").question)
-        sources = [path if path.suffix.lower() == ".zip" else load(path) for path in documents]
-        made = dataset_import.import_own(
-            notes, load(table), sources, self.labelling, self.splitting, False, progress
+        source = datasets.read(Path(self.data[0]), self.corpus)
+        cases = in_split(source.cases, self.split)
+        made = sensitivity.make_report(
+            source.notes.name, cases, self.models, self.settings, self.folder, progress
         )
-        return data_wording.describe_dataset(made)
-
-
-class ImportModel(JobSpec, frozen=True):
-    lane, verb, makes = "files", "Import", Artifact.MODEL
-
-    kind: Literal["model import"] = "model import"
-    encoder: str | None = None
-    """A classifier's name on the hub, in place of an upload."""
-
-    def run(self, progress: Progress) -> str:
-        from mootcourt.services.models import catalogue, model_transfer
-        from mootcourt.services.storage import uploads
-
-        if self.encoder:
-            model_transfer.import_from_the_hub(self.encoder, self.folder, progress)
-        else:
-            model_transfer.import_model(uploads.paths(self.upload), self.folder, progress)
-        return catalogue.describe(str(self.folder))
+        return " ".join(map(headline, made.models))
 
 
 class QuickTry(JobSpec, frozen=True):
@@ -327,6 +244,7 @@ _ANY_SPEC: TypeAdapter[JobSpec] = TypeAdapter(
         | RunCampaign
         | ReportRobustness
         | ReportSummaries
+        | ReportSensitivity
         | FetchCorpus
         | ImportData
         | ImportModel

@@ -10,7 +10,7 @@ from huey.exceptions import ConfigurationError
 from huey.serializer import JSONSerializer
 
 from core.errors import MootcourtError
-from mootcourt.jobs.kinds import Lane
+from mootcourt.jobs.spec import Lane
 from mootcourt.services.storage.home import Environment, home
 
 

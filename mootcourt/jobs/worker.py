@@ -12,11 +12,12 @@ from sqlalchemy import delete, select
 
 from db import jobs
 from db.tables import Job, Worker
-from mootcourt.jobs.kinds import Lane, work_from
+from mootcourt.jobs.kinds import work_from
 from mootcourt.jobs.machine import Machine, taking_gpus, try_gpus
 from mootcourt.jobs.parent_watch import when_input_closes
 from mootcourt.jobs.queues import queue_for
 from mootcourt.jobs.records import mark_the_silent
+from mootcourt.jobs.spec import Lane
 from mootcourt.jobs.supervisor import Supervisor
 from mootcourt.services.storage.database import DatabaseUnavailable, reading, writing
 

@@ -15,6 +15,7 @@ from core.attacks.result import AttackResult, ReportedChange, ReportedEdit, chan
 from core.explain.importance import Importance
 from core.judgment.card import Card
 from core.robustness.report import Report
+from core.sensitivity.report import SensitivityReport
 from core.summaries.comparison import Comparison
 from core.summaries.report import SummaryReport
 from core.summaries.source import CANDIDATE
@@ -25,6 +26,7 @@ from mootcourt.presentation import (
     data_wording,
     model_wording,
     robustness_tables,
+    sensitivity_wording,
     summary_wording,
     wording,
 )
@@ -168,6 +170,12 @@ def attack_report(document: Document, result: AttackResult, card: Card) -> str:
 def robustness_report(report: Report, tables: Sequence[robustness_tables.Table]) -> str:
     return _templates.get_template("robustness.html").render(
         report=report, tables=tables, words=robustness_tables, colours=SERIES
+    )
+
+
+def sensitivity_report(report: SensitivityReport) -> str:
+    return _templates.get_template("sensitivity.html").render(
+        report=report, words=sensitivity_wording
     )
 
 

@@ -8,7 +8,7 @@ from streamlit.navigation.page import Page
 from mootcourt.services.accounts.roles import Actor
 from mootcourt.ui.shared import access
 
-ON_A_CASE = ("prediction", "heatmap", "attack", "summaries")
+ON_A_CASE = ("prediction", "heatmap", "attack", "sensitivity", "summaries")
 _FOLDER = Path(__file__).parents[2] / "pages"
 
 

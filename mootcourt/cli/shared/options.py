@@ -36,6 +36,9 @@ Part = Annotated[
         "between two headings, as “THE FACTS..THE LAW”."
     ),
 ]
+ByColumn = Annotated[
+    str | None, typer.Option("--by", help="Also give the figures for each value of this column.")
+]
 CorpusName = Annotated[
     str | None, typer.Option("--corpus", help="DATA is this public corpus, in its official form.")
 ]

@@ -1,6 +1,5 @@
 """The named campaigns in the home folder, which several workers can share."""
 
-import random
 import shutil
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
@@ -9,7 +8,7 @@ from pathlib import Path
 
 from core.attacks.settings import AttackSettings
 from core.attacks.statistics import CampaignSummary
-from core.datasets.cases import Case, in_split
+from core.datasets.cases import Case, grouped_by, in_split, sampled
 from core.errors import MootcourtError
 from core.judgment.card import Card
 from core.progress import Progress, pinned
@@ -57,10 +56,10 @@ def _misfit(labels: Sequence[str], card: Card) -> str:
     )
 
 
-def choose(cases: Sequence[Case], model: Model, split: str | None, most: int | None) -> list[Case]:
-    chosen = in_split(cases, split)
-    places = random.Random(0).sample(range(len(chosen)), min(len(chosen), most or len(chosen)))
-    return admit([chosen[place] for place in sorted(places)], model)
+def choose(
+    cases: Sequence[Case], model: Model, split: str | None, most: int | None, by: str | None
+) -> list[Case]:
+    return admit(grouped_by(sampled(in_split(cases, split), most), by), model)
 
 
 def run(

@@ -10,13 +10,16 @@ from pathlib import Path
 from core.assets import ASSETS
 from core.errors import MootcourtError
 from core.robustness.report import Report
+from core.sensitivity.report import SENSITIVITY_REPORT, SensitivityReport
 from core.summaries.report import SUMMARY_REPORT, SummaryReport
 from core.text.files import replacing
-from mootcourt.presentation import markup, robustness_tables, summary_wording
+from mootcourt.presentation import markup, robustness_tables, sensitivity_wording, summary_wording
 from mootcourt.presentation.spreadsheets import csv_bytes
 from mootcourt.services.accounts.roles import Actor, require
 from mootcourt.services.storage.artifacts import exclusively
 from mootcourt.services.storage.home import home
+
+AnyReport = Report | SummaryReport | SensitivityReport
 
 REPORT = "report.json"
 STARTER_REPORT = "The starter models"
@@ -38,18 +41,26 @@ def report_files(actor: Actor | None, kind: str) -> dict[str, Path]:
 def writing_to(folder: Path, kind: str) -> Iterator[None]:
     is_ours = any((folder / part).exists() for part in ("models", "predictions", kind))
     is_foreign = folder.is_dir() and any(folder.iterdir()) and not is_ours
-    if is_foreign or any((folder / other).exists() for other in {REPORT, SUMMARY_REPORT} - {kind}):
+    if is_foreign or any(
+        (folder / other).exists() for other in {REPORT, SUMMARY_REPORT, SENSITIVITY_REPORT} - {kind}
+    ):
         raise MootcourtError(f"{folder} holds other files: give a report a folder of its own.")
     (folder / "models").mkdir(parents=True, exist_ok=True)
     with exclusively(folder / _LOCK, f"Another report is being written to {folder}."):
         yield
 
 
-def exports(report: Report | SummaryReport) -> dict[str, Callable[[], bytes]]:
+def exports(report: AnyReport) -> dict[str, Callable[[], bytes]]:
     """Each file by its name."""
     if isinstance(report, SummaryReport):
         name, tables = SUMMARY_REPORT, summary_wording.tables(report)
         page, cells = partial(markup.summary_report, report), list(_summary_figures(report))
+    elif isinstance(report, SensitivityReport):
+        name, tables = SENSITIVITY_REPORT, sensitivity_wording.tables(report)
+        page, cells = (
+            partial(markup.sensitivity_report, report),
+            list(sensitivity_wording.figures(report)),
+        )
     else:
         name, numbered = REPORT, robustness_tables.tables(report)
         page, cells = partial(markup.robustness_report, report, numbered), list(figures(report))
@@ -68,7 +79,7 @@ def exports(report: Report | SummaryReport) -> dict[str, Callable[[], bytes]]:
     }
 
 
-def write(folder: Path, report: Report | SummaryReport) -> None:
+def write(folder: Path, report: AnyReport) -> None:
     for name, content in exports(report).items():
         with replacing(folder / name) as unfinished:
             unfinished.write_bytes(content())

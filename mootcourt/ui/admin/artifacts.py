@@ -75,7 +75,7 @@ def show_campaigns() -> None:
         st.info("There is no campaign yet. Launch one under New job.")
     if names := artifacts.names(Artifact.REPORT):
         with st.container(horizontal=True, vertical_alignment="bottom"):
-            label = "Reports, which the Robustness and Summaries pages show"
+            label = "Reports, which the Robustness, Sensitivity and Summaries pages show"
             offer_deletion(
                 actor, Artifact.REPORT, st.selectbox(label, names, key="shelved report", width=420)
             )

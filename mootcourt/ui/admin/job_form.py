@@ -10,17 +10,21 @@ from core.attacks.settings import AttackSettings
 from core.errors import MootcourtError
 from core.judgment.config import ModelConfig
 from core.robustness.settings import ReportSettings
+from core.sensitivity.settings import SensitivitySettings
 from core.summaries.config import SummarizerConfig
 from core.text.files import File
 from mootcourt.jobs import control, kinds
+from mootcourt.jobs.spec import JobSpec
 from mootcourt.presentation.glossary import GLOSSARY
 from mootcourt.presentation.wording import duration
 from mootcourt.services.accounts.roles import Actor
 from mootcourt.services.attacks import attacks
 from mootcourt.services.datasets import datasets
 from mootcourt.services.models import catalogue, models, summarizers
+from mootcourt.services.reports import sensitivity
 from mootcourt.ui.case.model_input import question_input, show_sending
 from mootcourt.ui.datasets.import_form import show_new_data
+from mootcourt.ui.sensitivity.what_ifs import own_test_input
 from mootcourt.ui.shared import access, forms
 from mootcourt.ui.shared.files import uploaded
 from mootcourt.ui.shared.jobs import launch
@@ -28,7 +32,7 @@ from trainers.classifiers.settings import TrainingSettings
 from trainers.presets import RunSettings
 from trainers.summaries.settings import SummarySettings
 
-Filled = tuple[kinds.JobSpec, list[File]]
+Filled = tuple[JobSpec, list[File]]
 
 _PRESETS = {"smoke": "Smoke run", "recommended": "Recommended", "paper": "The paper's"}
 _PRESETS |= {"strong": "Strong"}
@@ -37,9 +41,8 @@ _GRID = ["encoder", "architecture", "method", "seed"]
 
 def show_job_form() -> None:
     actor = access.require("researcher")
-    what = st.pills(
-        "What to run", [*_FORMS, "Add a data set"], default=next(iter(_FORMS)), required=True
-    )
+    st.session_state.setdefault("job_kind", next(iter(_FORMS)))
+    what = st.pills("What to run", [*_FORMS, "Add a data set"], required=True, key="job_kind")
     if what not in _FORMS:
         show_new_data(actor)
         return
@@ -147,11 +150,12 @@ def _campaign(actor: Actor) -> Filled:
     )
     with st.expander("All other settings"):
         settings = _rest(AttackSettings, "a", given, ["changes", "guard", "max_edits"])
+        by = st.text_input(forms.label_of("by"), width=300).strip() or None
     if (card := models.find_card(model)).design.address:
         each = attacks.requests_for(card, settings)
         show_sending(model, each * cases if each and cases else None)
     return kinds.RunCampaign(
-        name=name, data=data, model=model, split=split, cases=cases, settings=settings
+        name=name, data=data, model=model, split=split, cases=cases, by=by, settings=settings
     ), []
 
 
@@ -176,6 +180,18 @@ def _robustness_report(actor: Actor) -> Filled:
     return kinds.ReportRobustness(
         name=name, data=(data,), models=trained, settings=settings, design=design, training=training
     ), []
+
+
+def _sensitivity_report(actor: Actor) -> Filled:
+    data, name = _basics(actor, "labels", "report")
+    chosen = st.multiselect("Models to test", list(models.model_folders()), key="tested")
+    tested = tuple(question_input(model, "Each case's likeliest") for model in chosen)
+    given = forms.inputs(SensitivitySettings, "v", ["cases", "by"])
+    with st.expander("A test of your own"):
+        settings = forms.settings_from(SensitivitySettings, given | own_test_input("for a job"))
+    for model in tested:
+        show_sending(model, sensitivity.requests_for(settings, settings.cases))
+    return kinds.ReportSensitivity(name=name, data=(data,), models=tested, settings=settings), []
 
 
 def _summary_report(actor: Actor) -> Filled:
@@ -203,5 +219,6 @@ _FORMS: dict[str, Callable[[Actor], Filled]] = {
     "Train a summarizer": _summarizer,
     "Attack campaign": _campaign,
     "Robustness report": _robustness_report,
+    "Sensitivity tests": _sensitivity_report,
     "Summary report": _summary_report,
 }

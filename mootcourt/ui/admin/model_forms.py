@@ -3,7 +3,7 @@
 import streamlit as st
 
 from core.judgment.designs import ChatDesign
-from mootcourt.jobs.kinds import ImportModel
+from mootcourt.jobs.file_kinds import ImportModel
 from mootcourt.services.accounts.roles import Actor
 from mootcourt.services.models import catalogue, connections
 from mootcourt.ui.shared import forms, tasks

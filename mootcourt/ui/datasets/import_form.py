@@ -10,7 +10,7 @@ from core.datasets.settings import LabelSettings, SplitSettings
 from core.datasets.sheet import TABLE_SUFFIXES, Row, columns_of, heading, read_rows
 from core.errors import MootcourtError
 from core.text.readers import DOCUMENT_SUFFIXES
-from mootcourt.jobs.kinds import FetchCorpus, ImportData
+from mootcourt.jobs.file_kinds import FetchCorpus, ImportData
 from mootcourt.presentation.data_wording import describe_labels
 from mootcourt.services.accounts.roles import Actor
 from mootcourt.services.datasets import datasets

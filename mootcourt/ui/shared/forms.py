@@ -11,6 +11,7 @@ from core.errors import build
 _LONGEST_LINE = 1000
 _LABELS = {
     "asks_if_altered": "First ask “original or altered?”, with unaltered controls",
+    "by": "Break the figures down by the column",
     "changes": "What may change",
     "flags_fail": "A flagged change fails it",
     "combine": "Try it together with its baseline",

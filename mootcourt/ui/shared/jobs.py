@@ -8,7 +8,8 @@ import streamlit as st
 from core.text.files import File
 from mootcourt.jobs import control, wording
 from mootcourt.jobs.control import JobView
-from mootcourt.jobs.kinds import JobSpec, QuickTry
+from mootcourt.jobs.kinds import QuickTry
+from mootcourt.jobs.spec import JobSpec
 from mootcourt.presentation.markup import parts
 from mootcourt.presentation.wording import duration
 from mootcourt.services.accounts.roles import Actor

@@ -4,8 +4,6 @@ from pathlib import Path
 
 import streamlit as st
 
-from core.robustness.report import Report
-from core.summaries.report import SummaryReport
 from mootcourt.services.reports import reports
 from mootcourt.ui.shared import access
 from mootcourt.ui.shared.files import offer_file
@@ -18,7 +16,7 @@ def report_input(kind: str) -> Path:
     ]
 
 
-def download_report(report: Report | SummaryReport) -> None:
+def download_report(report: reports.AnyReport) -> None:
     with st.container(horizontal=True):
         for name, content in reports.exports(report).items():
             offer_file(name, content)

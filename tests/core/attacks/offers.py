@@ -7,14 +7,12 @@ from core.datasets.cases import DataNotes
 from core.text.document import Document
 from core.text.edits import apply_edits
 from mootcourt.services.attacks.attacks import library_for
-from tests.fakes import FakeClassifier
 
 
 def changes_to(text, *kinds, ticked=(), **settings):
     document = text if isinstance(text, Document) else Document(text)
-    card, chosen = FakeClassifier(0, {}).card, AttackSettings(**settings)
-    card.data = DataNotes(name="made up", stock_sentences=ticked)
-    recipe, library, untouched = recipe_for(chosen), library_for(card), PerturbedText(document)
+    notes, chosen = DataNotes(name="made up", stock_sentences=ticked), AttackSettings(**settings)
+    recipe, library, untouched = recipe_for(chosen), library_for(notes), PerturbedText(document)
     constraints, found = recipe.constraints(library, chosen), []
     masks = [constraint.mask(document) for constraint in constraints]
     for transformation in recipe.transformations(library, chosen):

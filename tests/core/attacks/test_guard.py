@@ -109,7 +109,7 @@ def test_a_or_an():
 
 
 def library():
-    return library_for(FakeClassifier(0, {}).card)
+    return library_for(FakeClassifier(0, {}).card.data)
 
 
 def allowed(text, word, substitutes, beside=None):

@@ -110,7 +110,7 @@ def test_nothing_is_put_after_an_unfinished_last_sentence():
 
 def test_two_sentences_on_one_topic_are_never_both_added_and_each_counts():
     model, settings = FakeClassifier(9, {"represented": -1}), AttackSettings()
-    recipe, library = RECIPES["guided"], library_for(model.card)
+    recipe, library = RECIPES["guided"], library_for(model.card.data)
     parts = recipe.transformations(library, settings), recipe.constraints(library, settings)
     result = run_attack(model, Document(BORN + STORY), None, recipe, *parts, settings)
     assert sorted("Government" in e.replacement for e in result.edits) == [False, True]
@@ -119,7 +119,7 @@ def test_two_sentences_on_one_topic_are_never_both_added_and_each_counts():
 
 def test_a_case_opens_where_the_models_text_rule_has_it_open():
     model = FakeClassifier(1, {"represented": -2}, TextRule(start_after=("Background",)))
-    settings, recipe, library = AttackSettings(), RECIPES["guided"], library_for(model.card)
+    settings, recipe, library = AttackSettings(), RECIPES["guided"], library_for(model.card.data)
     parts = recipe.transformations(library, settings), recipe.constraints(library, settings)
     text = f"The applicant has written to us.\n\nBackground\n\n{BORN}{STORY}"
     assert run_attack(model, Document(text), None, recipe, *parts, settings).status == "flipped"
