@@ -61,7 +61,7 @@ def wrapped_starter(cases: Sequence[Case], guides: Sequence[str | None]) -> None
 def pipeline(echr: Path) -> models.Model:
     train = in_split(load_echr(echr), "train")
     steps = make_pipeline(
-        TfidfVectorizer(sublinear_tf=True, min_df=3), LogisticRegression(C=10, max_iter=1000)
+        TfidfVectorizer(sublinear_tf=True, min_df=3), LogisticRegression(alpha=0.1, max_iter=1000)
     )
     steps.fit([case.text for case in train], [LABELS[int(case.required_label())] for case in train])
     return mootcourt.wrap(steps.predict_proba)

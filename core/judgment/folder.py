@@ -132,13 +132,21 @@ def weights_digest(folder: Path) -> str:
     if isinstance(design := card.design, ChatDesign):
         asked = design.url, design.remote_model, design.prompt, card.data.question, card.labels
         return hashlib.sha256(repr(asked).encode()).hexdigest()
-    files = [folder / _WEIGHTS]
     if isinstance(design, TransformersDesign):
-        files = weight_files(pretrained_folder(design.encoder, card.encoder_revision))
-    elif not (folder / CARD).exists():
-        files = weight_files(folder)
-    elif card.winner in ("combined", "linear"):
-        files.append(folder / BASELINE / _WEIGHTS)
+        return _digest(weight_files(pretrained_folder(design.encoder, card.encoder_revision)))
+    if not (folder / CARD).exists():
+        return _digest(weight_files(folder))
+    if card.winner in ("combined", "linear"):
+        return _digest([folder / _WEIGHTS, folder / BASELINE / _WEIGHTS])
+    return own_weights_digest(folder)
+
+
+def own_weights_digest(folder: Path) -> str:
+    """Of the one file that a network or a summarizer keeps its weights in."""
+    return _digest([folder / _WEIGHTS])
+
+
+def _digest(files: list[Path]) -> str:
     digest = hashlib.sha256()
     for path in files:
         with path.open("rb") as file:

@@ -95,6 +95,7 @@ def test_data_convert(run, tmp_path):
     (tmp_path / "EN_dev/001-9.json").write_text(json.dumps(record))
     assert run("data", "convert", "echr", tmp_path).rows == [
         {"id": "001-9", "text": "One.", "label": 1, "split": "dev", "subset": "judgments"}
+        | {"articles": "3", "state": "", "year": ""}
     ]
 
 

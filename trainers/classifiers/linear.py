@@ -132,7 +132,9 @@ def _fit(
     features: csr_array, truth: Labels, weights: Scores, labels: int, inverse_penalty: float
 ) -> Scores:
     """A row a term and one of intercepts, with a column for every label, even one without cases."""
-    regression = LogisticRegression(C=inverse_penalty, max_iter=1000, class_weight="balanced")
+    regression = LogisticRegression(
+        alpha=1 / inverse_penalty, max_iter=1000, class_weight="balanced"
+    )
     found = np.zeros((features.shape[1] + 1, labels))
     found[-1] = _UNSEEN_LABEL
     if truth.ndim == 1:

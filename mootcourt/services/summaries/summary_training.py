@@ -6,7 +6,7 @@ from pathlib import Path
 
 from core.datasets.cases import DataNotes
 from core.errors import MootcourtError
-from core.judgment.folder import fingerprint, read_seen, weights_digest, write_seen
+from core.judgment.folder import fingerprint, own_weights_digest, read_seen, write_seen
 from core.progress import Progress
 from core.summaries.card import SUMMARY_CARD, SummaryCard, read_summary_card
 from core.summaries.config import SummarizerConfig
@@ -37,7 +37,7 @@ class SummaryPlan:
 
     @property
     def identity(self) -> str:
-        start = self.start_from and weights_digest(self.start_from)
+        start = self.start_from and own_weights_digest(self.start_from)
         return digest(self.pairs.sha256, self.design, self.settings, self.sentences, start)
 
 

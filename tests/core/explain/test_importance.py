@@ -12,6 +12,7 @@ from core.text.document import Document
 from core.text.edits import Span
 from mootcourt.services.datasets.samples import sample_cases
 from tests import tiny
+from tests.fakes import FakeClassifier
 
 
 def naive_equation_1(classifier, document):
@@ -33,7 +34,10 @@ def naive_equation_1(classifier, document):
 
 
 def test_both_branches_of_equation_1():
-    found = equation_1(np.log([0.5, 0.3, 0.2]), np.log([[0.4, 0.35, 0.25], [0.3, 0.25, 0.45]]))
+    card = FakeClassifier(0, {}).card.model_copy(update={"labels": ("a", "b", "c")})
+    found = equation_1(
+        card, np.log([0.5, 0.3, 0.2]), np.log([[0.4, 0.35, 0.25], [0.3, 0.25, 0.45]])
+    )
     assert found == pytest.approx([0.1, 0.2 + 0.25])
 
 

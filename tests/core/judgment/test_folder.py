@@ -30,9 +30,9 @@ def test_a_folder_holds_no_pickle_and_can_be_moved(hierarchical, copy):
     )
 
 
-@pytest.mark.parametrize("version", ["format_version", "normaliser_version"])
+@pytest.mark.parametrize("version", [{"format_version": 3}, {"normaliser_version": 2}])
 def test_a_newer_format_is_refused(copy, version):
-    change_card(copy, **{version: 2})
+    change_card(copy, **version)
     with pytest.raises(MootcourtError, match="newer mootcourt"):
         load_model(copy)
 
@@ -50,7 +50,7 @@ def test_a_missing_encoder_is_named_with_how_to_supply_it(monkeypatch):
     def no_network(*arguments, **options):
         raise ConnectionError
 
-    monkeypatch.setattr(hub, "list_repo_files", no_network)
+    monkeypatch.setattr(hub.huggingface_hub, "list_repo_files", no_network)
     with pytest.raises(MootcourtError, match=r"nobody/encoder is not on this machine.*HF_HOME"):
         hub.pretrained_folder("nobody/encoder")
 

@@ -42,7 +42,7 @@ LINEAR = TrainClassifier(name="new", data="toy", design=ModelConfig(architecture
             for name in ["/tmp", "../..", "a/..", "~", "a/b/c"]
         ),
         {"design": ModelConfig(), "settings": TrainingSettings(to_french="/tmp")},
-        {"settings": TrainingSettings(method="adversarial")},
+        {"settings": TrainingSettings(method="backtranslation")},
     ],
 )
 def test_a_page_cannot_reach_outside_the_home_folder_or_queue_bad_settings(stocked, change):

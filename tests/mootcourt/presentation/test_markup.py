@@ -12,6 +12,7 @@ from core.text.edits import Edit
 from mootcourt.presentation import markup, wording
 from mootcourt.services.attacks.attacks import attack
 from tests import tiny
+from tests.fakes import FakeClassifier
 from tests.strategies import awkward_texts
 
 HOSTILE = "Fined $500 and $2,000; *Id.* :red[x] <b>y</b> ![z](z.png) <script>f(1)</script> &amp;"
@@ -37,7 +38,9 @@ def test_a_heatmap_shows_the_text_and_nothing_else(text):
     chance, count = np.random.default_rng(0), len(document.words)
     read = chance.random(count) < 0.6
     scores = np.where(read & (chance.random(count) < 0.7), chance.normal(size=count), np.nan)
-    importance = Importance(document, "deletion", 0, "a", scores, read)
+    importance = Importance(
+        document, "deletion", FakeClassifier(0, {}).card, 0, document.words, scores, read
+    )
     page = Page(markup.heatmap(importance, range(9)) + markup.heatmap(importance, range(9, count)))
     assert "".join(page.text.split()) == "".join(document.text.split())
     assert set(page.tags) <= {"div", "p", "span"}

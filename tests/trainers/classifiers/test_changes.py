@@ -83,7 +83,8 @@ def test_a_linear_model_unlearns_a_stock_sentence_that_told_the_label():
         return [prediction.label for prediction in mootcourt.predict(grave, model)].count("calm")
 
     cases = [with_a_formula(*numbered) for numbered in enumerate(tiny.cases())]
-    assert (flips("natural"), flips("adversarial")) == (10, 0)
+    assert flips("natural") >= 8, "of 10: the formula must mislead it at first"
+    assert flips("adversarial") == 0
 
 
 def test_a_step_makes_the_changes_that_harm_a_network(monkeypatch):

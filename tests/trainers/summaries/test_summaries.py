@@ -9,7 +9,7 @@ from transformers import BertConfig, BertForMaskedLM, BertModel
 
 from core.encoders.cache import VectorCache
 from core.errors import MootcourtError
-from core.judgment.folder import weights_digest
+from core.judgment.folder import own_weights_digest
 from core.progress import Stopped, ignore_progress
 from core.summaries.encoder import FrozenEncoder, SentenceEncoder
 from core.summaries.extract_rouge import ExtractRouge
@@ -115,7 +115,7 @@ def test_a_resumed_run_ends_the_same_and_nothing_is_encoded_twice(summarizer, mo
     assert (
         len(
             {
-                weights_digest(artifacts.folder_for(Artifact.MODEL, n))
+                own_weights_digest(artifacts.folder_for(Artifact.MODEL, n))
                 for n in ("resumed-rl", "whole-rl")
             }
         )

@@ -27,9 +27,12 @@ def corpus(tmp_path):
 @pytest.mark.parametrize("form", [None, "zip", "xztar"])
 def test_every_form_gives_the_facts_alone(corpus, form):
     path = Path(shutil.make_archive(str(corpus), form, corpus)) if form else corpus
+    facts, unknown = "5. One.\n\n6. Two.", {"state": "", "year": ""}
     assert load_echr(path) == [
-        Case("001-1", "5. One.\n\n6. Two.", "1", "train", "judgments"),
-        Case("001-2", "5. One.\n\n6. Two.", "0", "test", "admissibility decisions"),
+        Case("001-1", facts, "1", "train", "judgments", None, {"articles": "6"} | unknown),
+        Case(
+            "001-2", facts, "0", "test", "admissibility decisions", None, {"articles": "none"} | unknown
+        ),
     ]
 
 

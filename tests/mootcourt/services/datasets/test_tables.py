@@ -71,10 +71,9 @@ def test_a_joined_label_follows_the_one_that_it_joins(merge, drop, expected):
 
 
 @pytest.mark.parametrize("label", [["6", "P1"], "['6', 'P1']"])
-def test_labels_that_are_lists_are_refused(label, command, own_home, tmp_path):
+def test_a_list_of_labels_is_several_labels(label, command, own_home, tmp_path):
     (table := tmp_path / "a.jsonl").write_text(json.dumps({"text": "It was late.", "label": label}))
-    assert "is a list" in command("data", "import", "a", table).err
-    assert "is a list" in command("train", "classifier", table, "--name", "a").err
+    assert "2 labels: “6” (1) and “P1” (1)" in command("data", "import", "a", table).out
 
 
 def test_a_row_that_is_left_out_has_the_number_that_a_spreadsheet_shows(

@@ -14,7 +14,6 @@ from core.text.language import foreign_language
 from core.text.outcome import are_outcomes, own_outcome
 from core.text.rule import TextRule
 from mootcourt.services.datasets.samples import sample_cases
-from mootcourt.services.models import models
 from mootcourt.services.models.admission import UNLIKE, admit
 
 INPUTS = Path(__file__).parents[3] / "inputs"
@@ -78,7 +77,7 @@ def test_facts_and_short_texts_are_ordinary_input(text):
 def test_no_case_of_the_echr_corpus_is_refused(real_data):
     cases = find_corpus("echr").load(real_data / "echr.tar.xz")
     readable = [case for case in cases[::5] if any(map(str.isalpha, case.text))]
-    admitted = admit(readable, models.find_folder("echr"))
+    admitted = admit(readable, "echr")
     assert [case.id for case in admitted if case.problem] == []
     assert sum(bool(case.caution) for case in admitted) <= len(admitted) / 100
 
@@ -122,7 +121,7 @@ def test_outcomes_are_told_from_topics(labels, expected):
     assert are_outcomes(labels, "Which label does this text have?") == expected
 
 
-@pytest.mark.parametrize("given", [["a list"], None, b"bytes"])
+@pytest.mark.parametrize("given", [{"a": "dictionary"}, None, b"bytes"])
 def test_python_names_a_wrong_type(given):
     with pytest.raises(MootcourtError, match="one string"):
         mootcourt.predict(given, "echr-linear")

@@ -31,7 +31,9 @@ def test_a_grid_gives_the_five_tables_and_resumes(run, table, bert, monkeypatch)
         hardened.curve[-1] - natural.curve[-1]
     )
     for line in (natural, hardened):
-        wording, immaterial = (line.guarded[level].score.accuracy.value for level in line.guarded)
+        wording, immaterial = (
+            line.guarded[level].score.accuracy.value for level in ("wording", "immaterial")
+        )
         assert immaterial <= wording
         flipped_blind = line.black_box.flipped if line.black_box else 0
         assert line.fresh.accuracy.value <= line.curve[0] - flipped_blind / 6 + 1e-9

@@ -2,7 +2,9 @@ import csv
 import io
 import json
 from concurrent.futures import ThreadPoolExecutor
+from types import SimpleNamespace
 
+import numpy as np
 import openpyxl
 import pytest
 
@@ -19,6 +21,7 @@ from mootcourt.services.datasets.datasets import Data
 from mootcourt.services.studies import annotation, studies, study_results
 from tests.core.attacks.offers import versions_of
 from tests.stores import TEXT, attack, person, results_file
+from trainers.classifiers.data import TrainingData
 
 pytestmark = pytest.mark.usefixtures("database")
 GOOD = Answer(meaning=5, is_grammatical=True, legal_effect="same")
@@ -204,10 +207,11 @@ def test_valid_examples_can_be_trained_on_and_rejected_swaps_guarded(command, tm
     rate(person("ana"), study_id, lambda task: BAD if task.text.endswith("case b.") else GOOD)
     assert "1 / 2 / 2" in command("study", "results", "s").out
     command("study", "export", "s", file := tmp_path / "valid.jsonl", "--validated")
-    data, labels = Data([], DataNotes(name="")), ("grave", "calm")
-    assert read_examples(file, data, labels) == [(attack(0)[1].adversarial_text, 1)]
+    data, nothing = Data([], DataNotes(name="")), SimpleNamespace(truth=np.zeros(0))
+    training = TrainingData(data.notes, ("grave", "calm"), nothing, nothing)
+    assert read_examples(file, data, training) == [(attack(0)[1].adversarial_text, 1)]
     with pytest.raises(MootcourtError, match="development or test"):
-        read_examples(file, Data([Case("t", TEXT.format("a"), split="test")], data.notes), labels)
+        read_examples(file, Data([Case("t", TEXT.format("a"), split="test")], data.notes), training)
 
     text = "He purchased a plot prior to the trial."
     before = versions_of(text)
