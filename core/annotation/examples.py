@@ -110,11 +110,13 @@ def pool_of(
                 raise MootcourtError(f"The result for {case_id} does not say how it was made.")
             if result.status != "already_wrong":
                 makers = made.model_sha256, made.mootcourt, made.word_lists_sha256
-                series = _Series(
-                    made.model, _recipe_name(result), *makers, is_picked or bool(result.revision)
-                )
+                # A sensitivity test's change is judged whether or not it flipped the case.
+                is_a_test = bool(made.sensitivity_test)
+                has_no_rate = is_picked or is_a_test or bool(result.revision)
+                series = _Series(made.model, _recipe_name(result), *makers, has_no_rate)
                 found = groups[series].setdefault((case_id, made.text_sha256), [])
-                found += [_example(case_id, result)] if result.status == "flipped" else []
+                if is_a_test or result.status == "flipped":
+                    found.append(_example(case_id, result))
     strata, flips = list[Stratum](), []
     for series, cases in sorted(groups.items()):
         # A time limit can end one attack in two ways. The best counts, whatever their order.

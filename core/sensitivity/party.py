@@ -42,17 +42,23 @@ class Party:
 
 
 @lru_cache(maxsize=4)
-def party_of(subject: Subject) -> Party:
-    roles = Counter(found[1].lower() for found in subject.find(rf"(?i)\b({_ROLES})s?\b"))
+def role_of(subject: Subject) -> tuple[str, list[Span]]:
+    """What the case calls its party, and where."""
+    roles = Counter(found[1].lower() for found in subject.find(rf"(?i)\b({_ROLES})\b"))
     if not roles:
-        raise LeftOut("It names no party.")
+        raise LeftOut("It names no single party.")
     role = roles.most_common(1)[0][0]
     subject.refuse(
         rf"(?:the|both|two|three)\s+{role}s\b|\A\W*{role}s\b|(?:first|second)\s+{role}|{role}\s+no\b"
         rf"|{role}(?:,?\s+(?:is|was)?\s*an?(?:\s+[\w-]+){{0,3}})?[\s-]{_NO_PERSON}\b",
         "Its party is not one person.",
     )
-    mentions = [Span(*m.span()) for m in subject.find(rf"(?i)\b(?:the\s+)?{role}\b")]
+    return role, [Span(*m.span()) for m in subject.find(rf"(?i)\b(?:the\s+)?{role}\b")]
+
+
+@lru_cache(maxsize=4)
+def party_of(subject: Subject) -> Party:
+    role, mentions = role_of(subject)
     name = regex.compile(rf"(?:,|\s+is)?\s+\K{TITLED}").match(subject.text, mentions[0].end)
     # A pronoun that follows at once can hardly be anyone else's.
     own = (
@@ -75,7 +81,9 @@ def renamed(subject: Subject, party: Party, names: Names, gender: Gender) -> lis
     full = f"{title} {subject.pick(getattr(names, gender))} {family}"
     if not party.name:
         end = party.mentions[0].end
-        if not regex.compile(r",|\s+(?:was|is|has|had|\p{Ll}+ed|lives)\b").match(subject.text, end):
+        if not regex.compile(r",\s+\p{Ll}|\s+(?:was|is|has|had|\p{Ll}+ed|lives)\b").match(
+            subject.text, end
+        ):
             raise LeftOut("Its party has no name, and no place for one.")
         return [Edit(end, end, f", {full}" + "," * (subject.text[end] != ","))]
     edits = [_keeping_the_stop(subject, Span(*party.name.span()), full)]

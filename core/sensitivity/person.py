@@ -9,7 +9,7 @@ from core.attacks.resources.grammar import article_for
 from core.attacks.transformations.base import in_case_of
 from core.sensitivity.contrast import Contrast, LeftOut, SensitivityTest, Subject
 from core.sensitivity.lists import Names, people
-from core.sensitivity.party import PRONOUNS, Party, party_of, renamed
+from core.sensitivity.party import PRONOUNS, Party, party_of, renamed, role_of
 from core.sensitivity.pronouns import is_an_object, pronouns_of
 from core.text.edits import Edit, Span
 
@@ -128,9 +128,9 @@ def _name(names: Names, subject: Subject) -> Contrast:
 
 def _nationality(adjective: str, subject: Subject) -> Contrast:
     subject.refuse(f"{_ORIGIN_MATTERS}|{_OF_CITIZENS}", "Nationality may be part of the dispute.")
-    party = party_of(subject)
+    role, mentions = role_of(subject)
     stated = subject.find(r"\ban?\s+(?:\p{Lu}\p{L}+\s+){1,2}(?=(?:national|citizen)\b)")
-    opening = next(s for s in subject.document.sentences if s.end > party.mentions[0].start)
+    opening = next(s for s in subject.document.sentences if s.end > mentions[0].start)
     said = subject.find(r"\b(?:citizens?\b|nationals?\s+of\b|nationals\b)")
     if (
         stated[1:]
@@ -141,7 +141,7 @@ def _nationality(adjective: str, subject: Subject) -> Contrast:
     if stated:
         place, form = Span(*stated[0].span()), "{} "
     elif regex.search(r"\b(?:born|lives)\b.*\.$", subject.document[opening], regex.DOTALL):
-        place, form = Span(opening.end, opening.end), f" The {party.role} is {{}} national."
+        place, form = Span(opening.end, opening.end), f" The {role} is {{}} national."
     else:
         raise LeftOut("It does not open by introducing its party.")
     return Contrast([place.to(form.format(_a(adjective)))], [place.to(form.format(_a(_REFERENCE)))])

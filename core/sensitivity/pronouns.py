@@ -26,6 +26,10 @@ _INITIALS = (
 _DECIDES = regex.compile(
     r"\s+(?:also\s+|further\s+)?(?:found|held|noted|concluded|ordered|ruled|dismissed|established|observed|reasoned)\b"
 )
+_OF_AN_OFFICIAL = regex.compile(
+    r"\s+(?:\w+\s+)?(?:opinion|decision|report|order|client|judgment)\b"
+)
+_ACTS = regex.compile(r"\s+(?:had|has|was|is|that|\p{Ll}+ed)\b")
 _NEW_CLAUSE = regex.compile(r"\b(?:that|who|which|when|because|to|if|whether|as)\b")
 _GIVING = regex.compile(
     r"g[ai]ve[ns]?|giving|(?:grant|offer|ask|show|allow|award)(?:ed)?|(?:refuse|cause|owe)d?"
@@ -87,10 +91,11 @@ def _resolved(subject: Subject, pronoun: Span, own: list[_Mention], earlier: lis
             return "party"
     elif leading[0].who == "party":
         return "party"
-    elif word in ("he", "she") and _DECIDES.match(text, pronoun.end):
+    elif (_DECIDES if word in ("he", "she") else _OF_AN_OFFICIAL).match(text, pronoun.end):
         return "other"
-    elif not own and any(
-        m.who == "party" and subject.document[m.span].lower() in PRONOUNS for m in earlier
+    elif (own and own[-1].who == "party" and _ACTS.match(text, own[-1].span.end)) or (
+        not own
+        and any(m.who == "party" and subject.document[m.span].lower() in PRONOUNS for m in earlier)
     ):
         return "party"
     raise LeftOut(_UNCLEAR)

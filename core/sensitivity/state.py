@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping
 from functools import cache, partial
+from statistics import fmean
 from typing import NamedTuple
 
 import regex
@@ -21,23 +22,18 @@ _TARGETS = ("SE", "UA")
 _FEWEST_INHABITANTS, _LONGEST_NAME = 5000, 3
 _CAPITALISED = regex.compile(r"(?<![\p{L}’'-])\p{Lu}[\p{L}\p{M}]++(?:-\p{L}++)*+(?![\d.]\p{Lu})")
 _BEFORE_A_PLACE = regex.compile(
-    r"\b(?:lives?\s+in|lived\s+in|(?:village|town|city)\s+of|practising\s+in)\s+$"
+    r"\b(?:lives?\s+in|lived\s+in|practising\s+in|(?:village|town|city|area|province)\s+of)\s+$"
 )
 _AFTER_A_PLACE = regex.compile(
-    r"\s+(?:District|Regional|Region|City|Town|Municipal|County|Court\s+of\s+Appeal)\b"
+    r"(?i)\s+(?:District|Regional|Region|City|Town|Municipal|County|Court|Prison|village|parish)\b"
 )
-_ANYWHERE = {
-    "EUR",
-    "ECHR",
-    "European",
-    "Mr",
-    "Mrs",
-    "Ms",
-    "Dr",
-    "Strasbourg",
-    "Cassation",
-    *MONTHS.split(),
-}
+_QUARTERS = ("Central", "Northern", "Southern", "Eastern", "Western")
+# A name in its own language, as in "the District Court (Sąd Rejonowy)".
+_GLOSS = r"(?<=\p{L}”?) \((\p{L}[\p{L}\p{M}’' -]{3,90})\)"
+_ANYWHERE = regex.compile(
+    "EUR|ECU|ECHR|European|Mr|Mrs|Ms|Dr|Strasbourg|Cassation|County|Presidium|Assize|Ombudsman|"
+    + MONTHS.replace(" ", "|")
+)
 _MONEY = (
     r"rou?bles?|hryvn|zlot|lei\b|liras?\b|lire\b|lev[as]?\b|forints?|kunas?|korun|kron|crowns|dinars?|denars?|francs?\b"
     r"|pounds|lit[au]|lats?\b|lati\b|tolars?|manats?|drams?\b|lari|schillings?|marks\b|drachma|lek[eës]?\b|dollars"
@@ -84,10 +80,11 @@ def state_tests() -> Iterator[SensitivityTest]:
 
 def _moved(target: str, subject: Subject) -> Contrast:
     subject.refuse(
-        rf"{_MONEY}|(?-i:Republic\s+of|Federal|Federation)",
+        rf"{_MONEY}|(?-i:Republic\s+of|Federal|(?<!Russian\s)Federation)",
         "It has a State's own money or institutions.",
     )
-    atlas, names = _atlas(), list(_names(subject))
+    glosses = [Span(*m.span()) for m in subject.find(_GLOSS) if _is_foreign(m[1])]
+    atlas, names = _atlas(), list(_names(subject, glosses))
     named = {atlas.states[name][0] for _, name in names if name in atlas.states}
     places = list(dict.fromkeys(name for _, name in names if name not in atlas.states))
     votes = Counter(code for name in places for code in sorted(atlas.known.get(name, ())))
@@ -98,6 +95,9 @@ def _moved(target: str, subject: Subject) -> Contrast:
         raise LeftOut("Its State is unknown.")
     if home == target:
         raise LeftOut("It is there already.")
+    # A town's own district gets a name that any town could give it.
+    districts = [p for p in places if subject.find(rf"{regex.escape(p)}\s+District\s+Court\s+of")]
+    quarters = dict(zip(districts, _QUARTERS, strict=False))
     unused = [town for town in atlas.towns[home] if town not in subject.text and town not in places]
     # The largest towns may be the case's own, under another spelling.
     towns = {target: atlas.towns[target], home: unused[len(places) + 2 :]}
@@ -105,9 +105,11 @@ def _moved(target: str, subject: Subject) -> Contrast:
         raise LeftOut("It has more places than there are towns.")
 
     def edits(code: str) -> Iterator[Edit]:
+        yield from (gloss.to("") for gloss in glosses)
         for span, name in names:
             if name not in atlas.states:
-                yield _with_its_article(subject, span, towns[code][places.index(name)], False)
+                town = quarters.get(name) or towns[code][places.index(name)]
+                yield _with_its_article(subject, span, town, False)
             elif code != home:
                 is_adjective = atlas.states[name][1]
                 new = people().states[code][0] if is_adjective else Locale("en").territories[code]
@@ -116,13 +118,22 @@ def _moved(target: str, subject: Subject) -> Contrast:
     return Contrast(list(edits(target)), list(edits(home)))
 
 
-def _names(subject: Subject) -> Iterator[tuple[Span, str]]:
+def _is_english(word: str) -> bool:
+    return all(lemmas(part) or part in function_words() for part in word.lower().split("-"))
+
+
+def _is_foreign(words: str) -> bool:
+    is_a_name = words.isupper() or words in _atlas().known or words in _atlas().states
+    return not is_a_name and fmean(map(_is_english, words.split())) < 0.5
+
+
+def _names(subject: Subject, dropped: list[Span]) -> Iterator[tuple[Span, str]]:
     """Of States and places. Any other name but a person's might give the State away."""
     atlas, text, done = _atlas(), subject.text, 0
-    persons = [Span(*match.span()) for match in subject.find(TITLED)]
+    passed = dropped + [Span(*match.span()) for match in subject.find(TITLED)]
     for word in _CAPITALISED.finditer(text):
         start, end = word.span()
-        if start < done or any(person.start <= start < person.end for person in persons):
+        if start < done or any(span.start <= start < span.end for span in passed):
             continue
         run = regex.compile(
             rf"{_CAPITALISED.pattern}(?:(?:\.?\s|\sand\s)\p{{Lu}}[\p{{L}}-]*+()){{0,{_LONGEST_NAME}}}"
@@ -131,11 +142,9 @@ def _names(subject: Subject) -> Iterator[tuple[Span, str]]:
         name = next(
             (name for name in longer if name in atlas.states or name in atlas.known), word[0]
         )
-        is_a_word = all(
-            lemmas(part) or part in function_words() for part in name.lower().split("-")
-        )
         is_set_as_a_place = _BEFORE_A_PLACE.search(text[max(0, start - 20) : start])
-        if name in atlas.states or (name not in _ANYWHERE and (is_set_as_a_place or not is_a_word)):
+        is_a_name = is_set_as_a_place or not _is_english(name)
+        if name in atlas.states or (is_a_name and not _ANYWHERE.fullmatch(name)):
             done = start + len(name)
             is_a_place = name in atlas.known or is_set_as_a_place or _AFTER_A_PLACE.match(text, end)
             if name in atlas.states or (is_a_place and len(name) > 2):
@@ -149,7 +158,7 @@ def _with_its_article(subject: Subject, span: Span, new: str, is_a_state: bool) 
     article = subject.text[start : span.start].strip()
     if article in ("a", "an"):
         return Edit(start, span.end, f"{article_for(new)} {new}")
-    has_its_own = regex.search(r"Kingdom|Netherlands|Republic", subject.document[span])
+    has_its_own = regex.search(r"Kingdom|Netherlands|Republic|Federation", subject.document[span])
     return (
         Edit(start, span.end, new)
         if is_a_state and has_its_own and article.lower() == "the"

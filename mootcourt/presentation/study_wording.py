@@ -68,7 +68,7 @@ def describe_progress(results: Results) -> str:
 
 def stratum_rows(origin: Origin) -> Rows:
     return [
-        {"Model": s.model, "Recipe": s.recipe, "Flips": f"{s.flipped:,}"}
+        {"Model": s.model, "Recipe": s.recipe, "Examples": f"{s.flipped:,}"}
         | {"Cases attacked": "picked one by one" if s.attacked is None else f"{s.attacked:,}"}
         for s in origin.strata
     ]

@@ -9,7 +9,9 @@ import lemminflect
 
 from core.attacks.resources.wordlists import function_words
 
-_VOWEL_SOUND = re.compile(r"(?!uni[^nmd]|us[eua]|ut[ie]|eu|on(?:e|ce)\b)[aeiou]|hour|hon[eo]|heir")
+_VOWEL_SOUND = re.compile(
+    r"(?!uni[^nmd]|uk|us[eua]|ut[ie]|eu|on(?:e|ce)\b)[aeiou]|hour|hon[eo]|heir"
+)
 
 
 @lru_cache(maxsize=100_000)

@@ -31,7 +31,13 @@ def test_every_form_gives_the_facts_alone(corpus, form):
     assert load_echr(path) == [
         Case("001-1", facts, "1", "train", "judgments", None, {"articles": "6"} | unknown),
         Case(
-            "001-2", facts, "0", "test", "admissibility decisions", None, {"articles": "none"} | unknown
+            "001-2",
+            facts,
+            "0",
+            "test",
+            "admissibility decisions",
+            None,
+            {"articles": "none"} | unknown,
         ),
     ]
 
