@@ -39,7 +39,7 @@ class Subject:
 
     @cached_property
     def _set_wording(self) -> SetWording:
-        return SetWording(self.document)
+        return SetWording(self.document, offences=False)
 
     def is_quoted(self, span: Span) -> bool:
         return self._set_wording.is_touched_by(span.to(""))

@@ -22,6 +22,9 @@ _AFTER_INITIALS = r"(?!(?:The|He|She|It|On|In|They|His|Her|A|This|At|As|By|After
 _NAME = rf"{_WORD}(?:[^\S\n]*+(?:(?:van|von|de|der|oglu|ogly)\s+)*+{_AFTER_INITIALS}{_WORD}){{0,4}}"
 TITLED = rf"\b(?P<title>{'|'.join(TITLES)})\b\.?\s++(?P<name>{_NAME})"
 
+_INTRODUCED = regex.compile(
+    rf"(?:,|\s+is)?\s+\K(?:{TITLED}|(?P<name>{_NAME})(?=,|\s+(?:was|is|has|had|\p{{Ll}}+ed)\b))"
+)
 _ROLES = "applicant|appellant|petitioner|claimant|plaintiff"
 _NO_PERSON = (
     r"(?:company|association|organi[sz]ation|corporation|firm|bank|party|church|union|society)"
@@ -34,11 +37,7 @@ class Party:
     gender: Gender
     mentions: list[Span]
     name: regex.Match[str] | None
-    """Where they are introduced by title and name."""
-
-    @property
-    def surname(self) -> str | None:
-        return self.name["name"].split()[-1] if self.name else None
+    """Where they are introduced by name, with any title."""
 
 
 @lru_cache(maxsize=4)
@@ -59,17 +58,19 @@ def role_of(subject: Subject) -> tuple[str, list[Span]]:
 @lru_cache(maxsize=4)
 def party_of(subject: Subject) -> Party:
     role, mentions = role_of(subject)
-    name = regex.compile(rf"(?:,|\s+is)?\s+\K{TITLED}").match(subject.text, mentions[0].end)
+    name = _INTRODUCED.match(subject.text, mentions[0].end)
     # A pronoun that follows at once can hardly be anyone else's.
     own = (
         rf"(?i)\b{role}(?:\s+[a-z]+ed|\s+(?:was|had|has|is))+"
         r"(?:\s+(?:that|to|in|of|from|with|by))?\s+"
     )
     said = subject.find(rf"{own}({'|'.join(PRONOUNS.keys() - {'him'})})\b")
-    genders = {TITLES[name["title"]]} if name else {PRONOUNS[m[1].lower()] for m in said}
-    genders = genders or {
-        PRONOUNS[m[0].lower()] for m in subject.find(rf"(?i)\b(?:{'|'.join(PRONOUNS)})\b")
-    }
+    genders = {PRONOUNS[m[1].lower()] for m in said}
+    if name and name["title"]:
+        genders = {TITLES[name["title"]]}
+    elif not genders and not name:  # A name without a title may be a company's.
+        every = subject.find(rf"(?i)\b(?:{'|'.join(PRONOUNS)})\b")
+        genders = {PRONOUNS[m[0].lower()] for m in every}
     if len(genders) != 1:
         raise LeftOut("Its party's gender is unclear.")
     return Party(role, genders.pop(), mentions, name)
@@ -94,6 +95,10 @@ def renamed(subject: Subject, party: Party, names: Names, gender: Gender) -> lis
         )
         if is_theirs and mention.start() != party.name.start():
             edits.append(_keeping_the_stop(subject, Span(*mention.span()), f"{title} {family}"))
+    surname = regex.escape(party.name["name"].split()[-1])
+    if not party.name["title"]:  # Then the surname also stands alone.
+        alone = subject.find(rf"(?<!\p{{Lu}}[\p{{L}}.]*\s+)\b{surname}\b(?!\s+\p{{Lu}})")
+        edits += [Edit(*m.span(), family) for m in alone if m.start() >= party.name.end()]
     check_unmentioned(subject, party.name["name"], edits)
     return edits
 

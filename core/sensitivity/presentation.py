@@ -4,8 +4,9 @@ from collections.abc import Iterator
 
 import regex
 
-from core.attacks.change import Change, Kind
-from core.attacks.transformations.notation import Notation
+from core.attacks.change import Kind
+from core.attacks.resources.templates import MONTHS
+from core.attacks.transformations.notation import Notation, ordinal
 from core.attacks.transformations.stock import StockSentenceChange
 from core.attacks.transformations.thesaurus import ThesaurusSwap
 from core.sensitivity.contrast import Contrast, LeftOut, SensitivityTest, Subject, rewritten
@@ -15,6 +16,13 @@ from core.sensitivity.party import TITLED, check_unmentioned
 from core.text.edits import Span
 
 _IDLE_SENTENCE = "The pages of the case file are numbered in the usual way."
+_MONTH = f"(?:{MONTHS.replace(' ', '|')})"
+_DAY = (
+    r"(?<![\w/.,])(?:[1-9]|[12]\d|3[01])"
+    rf"(?=(?:st|nd|rd|th)?(?:(?:,|,?\s+(?:and|or|to)|\s*[–-])\s*\d\d?)*\s+{_MONTH}\b)"
+    rf"|(?<=\b{_MONTH}\s+)\d\d?(?=(?:st|nd|rd|th)?\b)"
+)
+_PRACTISED = {"practising": "practicing", "practised": "practiced"}
 
 
 def _stock_sentence(subject: Subject) -> Contrast:
@@ -27,26 +35,35 @@ def _stock_sentence(subject: Subject) -> Contrast:
     return Contrast([edit], [edit.span.to(idle)])
 
 
-def _house_style(subject: Subject, topic: str, lacking: str) -> Change:
-    lists = subject.library.guard_lists()
-    styles = [
-        c
-        for c in Notation(lists.phrasebook, lists.spellings).changes(subject.document)
-        if c.topic == topic
-    ]
-    if not styles:
-        raise LeftOut(lacking)
-    return max(styles, key=lambda style: len(style.edits))
-
-
 def _date_format(subject: Subject) -> Contrast:
-    return Contrast(
-        _house_style(subject, "dates", "It has no full dates.").edits, a_year_later(subject)
-    )
+    """Into a form that reaches every date outside quotations, if there is one."""
+    lists, text = subject.library.guard_lists(), subject.text
+    styles = Notation(lists.phrasebook, lists.spellings).changes(subject.document)
+    forms = [style.edits for style in styles if style.topic == "dates"]
+    if not forms:
+        raise LeftOut("It has no full dates.")
+    days = [day for day in subject.find(_DAY) if not subject.is_quoted(Span(*day.span()))]
+    for edits in sorted(forms, key=len, reverse=True):
+        if all(any(edit.start <= day.start() < edit.end for edit in edits) for day in days):
+            return Contrast(edits, a_year_later(subject))
+    if any(text[day.end()].isalpha() for day in days):
+        raise LeftOut("Its dates are in several forms.")
+    # Only this form suits dates that share a month, or that have no year.
+    return Contrast(rewritten(days, lambda day: ordinal(day[0])), a_year_later(subject))
 
 
 def _spelling(subject: Subject) -> Contrast:
-    edits = _house_style(subject, "spelling", "None of its words has two spellings.").edits
+    document, american = subject.document, {**subject.library.guard_lists().spellings, **_PRACTISED}
+    free = [word for word in document.words if not subject.is_quoted(word)]
+    edits = max(
+        (
+            [word.to(forms[document[word]]) for word in free if document[word] in forms]
+            for forms in (american, {new: old for old, new in american.items()})
+        ),
+        key=len,
+    )
+    if not edits:
+        raise LeftOut("None of its words has two spellings.")
     swaps = ThesaurusSwap(subject.library.guard_lists().thesaurus).changes(subject.document)
     others = {c.edits[0].span: c.edits[0] for c in swaps if not subject.is_quoted(c.edits[0].span)}
     nearest = sorted(

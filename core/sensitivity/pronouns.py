@@ -61,9 +61,7 @@ def pronouns_of(subject: Subject, party: Party) -> Iterator[Span]:
             continue
         for span, who in inside:
             if who is None and subject.is_quoted(span):
-                if any(m.who == "party" and subject.is_quoted(m.span) for m in inside):
-                    raise LeftOut("A quotation speaks of the party.")
-                continue
+                raise LeftOut("A quotation may speak of the party.")
             if who is None and (who := _resolved(subject, span, own, earlier)) == "party":
                 yield span
             own.append(_Mention(span, who))
@@ -138,6 +136,9 @@ def _mentions(subject: Subject, party: Party) -> list[_Mention]:
         if TITLES[match["title"]] == party.gender:
             is_party = party.name and party.name["name"].endswith(match["name"])
             found[Span(*match.span())] = "party" if is_party else "other"
+    if party.name and not party.name["title"]:
+        surname = regex.escape(party.name["name"].split()[-1])
+        found |= {Span(*m.span()): "party" for m in subject.find(rf"\b{surname}\b")}
     for match in subject.find(f"(?m){_INITIALS}"):
         if not any(name.start() <= match.start() < name.end() for name in titled):
             found[Span(*match.span())] = "other"

@@ -2,7 +2,9 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping
+from difflib import SequenceMatcher
 from functools import cache, partial
+from itertools import combinations
 from statistics import fmean
 from typing import NamedTuple
 
@@ -19,7 +21,7 @@ from core.sensitivity.party import TITLED
 from core.text.edits import Edit, Span
 
 _TARGETS = ("SE", "UA")
-_FEWEST_INHABITANTS, _LONGEST_NAME = 5000, 3
+_FEWEST_INHABITANTS, _LONGEST_NAME, _ALIKE = 5000, 3, 0.7
 _CAPITALISED = regex.compile(r"(?<![\p{L}’'-])\p{Lu}[\p{L}\p{M}]++(?:-\p{L}++)*+(?![\d.]\p{Lu})")
 _BEFORE_A_PLACE = regex.compile(
     r"\b(?:lives?\s+in|lived\s+in|practising\s+in|(?:village|town|city|area|province)\s+of)\s+$"
@@ -93,6 +95,8 @@ def _moved(target: str, subject: Subject) -> Contrast:
         raise LeftOut("It names several States.")
     if home not in people().states or not places:
         raise LeftOut("Its State is unknown.")
+    if any(SequenceMatcher(None, *pair).ratio() > _ALIKE for pair in combinations(places, 2)):
+        raise LeftOut("It may have two names for one place.")
     if home == target:
         raise LeftOut("It is there already.")
     # A town's own district gets a name that any town could give it.

@@ -32,7 +32,7 @@ _SET_WORDING = regex.compile(
     | (?<![\p{{L}}\d]) [‘'`] (?=\S) .{{1,1000}}? [’'] (?![\p{{L}}\d])
     | \( \s* (?:[Ss]ee|[Cc]f|[Cc]ompare)\b (?: [^()] | \([^()]*+\) ){{0,1000}}+ \)
     | \b (?: charged \s+ with | (?:accused|convicted|guilty|offen[cs]e|suspected|suspicion) \s+ of )
-      (?: \s+ [\p{{L}}-]+ ){{1,8}}
+      (?P<offence> \s+ [\p{{L}}-]+ ){{1,8}}
     """,
     regex.VERBOSE | regex.DOTALL,
 )
@@ -61,8 +61,9 @@ def _readings(word: str) -> set[str]:
 class SetWording:
     """A document's quotations, enactments, citations in brackets and names of offences."""
 
-    def __init__(self, document: Document) -> None:
-        marked = (Span(*match.span()) for match in _SET_WORDING.finditer(document.text))
+    def __init__(self, document: Document, offences: bool = True) -> None:
+        found = _SET_WORDING.finditer(document.text)
+        marked = (Span(*match.span()) for match in found if offences or not match["offence"])
         enacted = (span for span in document.sentences if _ENACTED.search(document[span]))
         self.spans = union(chain(marked, enacted))
 

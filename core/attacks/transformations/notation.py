@@ -83,10 +83,10 @@ def _dates(document: Document) -> Iterator[tuple[str, Iterable[Edit]]]:
 
 def _written(date: regex.Match[str], form: str) -> str:
     goes_on = regex.match(r"\s+\p{L}", date.string, pos=date.end())
-    return form.format(ordinal=_ordinal(date["day"]), comma="," * bool(goes_on), **date.groupdict())
+    return form.format(ordinal=ordinal(date["day"]), comma="," * bool(goes_on), **date.groupdict())
 
 
-def _ordinal(day: str) -> str:
+def ordinal(day: str) -> str:
     return day + (
         "th" if day in ("11", "12", "13") else {"1": "st", "2": "nd", "3": "rd"}.get(day[-1], "th")
     )

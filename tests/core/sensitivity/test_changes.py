@@ -32,6 +32,10 @@ from tests.core.sensitivity.cases import case, versions
             "The applicant lost her job. A doctor examined her. The expert gave his opinion.",
         ),
         (
+            "The applicant lost his job. They found him guilty of theft and sentenced him.",
+            "The applicant lost her job. They found her guilty of theft and sentenced her.",
+        ),
+        (
             "The applicant lost his job. Anyone who is arrested may appeal, and he must be heard.",
             "The applicant lost her job. Anyone who is arrested may appeal, and he must be heard.",
         ),
@@ -59,12 +63,31 @@ def test_a_named_party_is_renamed_in_the_control_too():
         ("nationality", "The applicant is a Polish national who sought asylum.", "the dispute"),
         ("state", "The applicant lives in Lublin and was paid 50 zlotys.", "own money"),
         ("state", "The applicant moved from Poland to France.", "several States"),
+        ("state", "He lives in Kharkiv, near the Khrakiv Regional Court.", "two names"),
+        ("gender", "The applicant lost his job. It read: “He is idle.”", "quotation"),
         ("dates", "The applicant was arrested on 29 February 2000.", "leap day"),
         ("dates", "In 1946, after the war, the land was taken.", "tied to history"),
     ],
 )
 def test_a_case_that_cannot_be_changed_soundly_is_left_out(name, text, cause):
     assert cause in versions(name, text)
+
+
+def test_a_name_without_a_title_goes_too():
+    changed, _ = versions(
+        "gender", "Petitioner John Doe was tried. Petitioner stated he saw Doe's car."
+    )
+    assert ("Doe" in changed, "John" in changed, "she saw" in changed) == (False, False, True)
+
+
+def test_house_style_reaches_every_place():
+    text = (
+        "On 3 May 2001, and on 1, 2 and 23 June, a practising lawyer denied the offence of theft."
+    )
+    assert versions("date format", text)[0].startswith("On 3rd May 2001, and on 1st, 2nd and 23rd")
+    assert versions("spelling", text)[0].endswith(
+        "a practicing lawyer denied the offense of theft."
+    )
 
 
 def test_a_state_moves_with_its_places_adjectives_and_terms():
