@@ -1,4 +1,4 @@
-"""The names, kin and States that the tests draw on."""
+"""The names, kin, spellings and States that the tests draw on."""
 
 import tomllib
 from functools import cache
@@ -18,6 +18,7 @@ class People(BaseModel, frozen=True):
     persons: str
     kin: list[tuple[str, str]]
     names: dict[str, Names]
+    american: dict[str, str]
     states: dict[str, list[str]]
 
     @property

@@ -16,7 +16,8 @@ from core.text.edits import Edit, Span
 _GENDER_MATTERS = (
     r"sex|gender|pregnan|(?:ma|pa)ternity|gave\s+birth|childbirth|abortion|rape[ds]?\b|homosexual"
     r"|gay\b|lesbian|discriminat|military\s+service|conscript|domestic\s+violence|women|female"
-    r"|males?\b|gynaecolog|prostat|breast|widow|headscarf|beard|priest|dowry|out\s+of\s+wedlock"
+    r"|males?\b|men\b|gynaecolog|prostat|breast|widow|headscarf|beard|priest|dowry"
+    r"|out\s+of\s+wedlock"
 )
 _ORIGIN_MATTERS = (
     r"ethnic|raci[as]|discriminat|minorit|Roma\b|Kurd|Chechen|caste\b|tribe|asylum|refugee"

@@ -22,15 +22,16 @@ _DAY = (
     rf"(?=(?:st|nd|rd|th)?(?:(?:,|,?\s+(?:and|or|to)|\s*[–-])\s*\d\d?)*\s+{_MONTH}\b)"
     rf"|(?<=\b{_MONTH}\s+)\d\d?(?=(?:st|nd|rd|th)?\b)"
 )
-_PRACTISED = {"practising": "practicing", "practised": "practiced"}
+_OPENS_WITH_A_PRONOUN = regex.compile(r"\s*(?:He|She|They|It|His|Her|Their|Its|Both)\b")
 
 
 def _stock_sentence(subject: Subject) -> Contrast:
     lists = subject.library.guard_lists()
     changes = StockSentenceChange(lists.stock, lists.phrasebook).changes(subject.document)
-    if not (added := next((change for change in changes if change.kind == Kind.ADDED), None)):
+    added = (change.edits[0] for change in changes if change.kind == Kind.ADDED)
+    edit = next((e for e in added if not _OPENS_WITH_A_PRONOUN.match(subject.text, e.end)), None)
+    if not edit:
         raise LeftOut("It has no place for a routine sentence.")
-    (edit,) = added.edits
     idle = edit.replacement.replace(edit.replacement.strip(), _IDLE_SENTENCE)
     return Contrast([edit], [edit.span.to(idle)])
 
@@ -53,12 +54,13 @@ def _date_format(subject: Subject) -> Contrast:
 
 
 def _spelling(subject: Subject) -> Contrast:
-    document, american = subject.document, {**subject.library.guard_lists().spellings, **_PRACTISED}
+    document, american = subject.document, subject.library.guard_lists().spellings
+    british = {new: old for old, new in american.items()}
     free = [word for word in document.words if not subject.is_quoted(word)]
     edits = max(
         (
             [word.to(forms[document[word]]) for word in free if document[word] in forms]
-            for forms in (american, {new: old for old, new in american.items()})
+            for forms in ({**american, **people().american}, british)
         ),
         key=len,
     )

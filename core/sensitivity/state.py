@@ -27,8 +27,9 @@ _BEFORE_A_PLACE = regex.compile(
     r"\b(?:lives?\s+in|lived\s+in|practising\s+in|(?:village|town|city|area|province)\s+of)\s+$"
 )
 _AFTER_A_PLACE = regex.compile(
-    r"(?i)\s+(?:District|Regional|Region|City|Town|Municipal|County|Court|Prison|village|parish)\b"
+    r"(?i)\s+(?:Central|District|Regional|Region|City|Town|Municipal|County|Court|Prison|village|parish)\b"
 )
+_BEFORE_A_COURT = regex.compile(r"\s+(?:Central\s+District|County\s+Regional)\s+Court")
 _QUARTERS = ("Central", "Northern", "Southern", "Eastern", "Western")
 # A name in its own language, as in "the District Court (Sąd Rejonowy)".
 _GLOSS = r"(?<=\p{L}”?) \((\p{L}[\p{L}\p{M}’' -]{3,90})\)"
@@ -147,7 +148,9 @@ def _names(subject: Subject, dropped: list[Span]) -> Iterator[tuple[Span, str]]:
             (name for name in longer if name in atlas.states or name in atlas.known), word[0]
         )
         is_set_as_a_place = _BEFORE_A_PLACE.search(text[max(0, start - 20) : start])
-        is_a_name = is_set_as_a_place or not _is_english(name)
+        # Pest is an English word too.
+        names_a_court = _BEFORE_A_COURT.match(text, end) and name not in (*_QUARTERS, "The")
+        is_a_name = is_set_as_a_place or names_a_court or not _is_english(name)
         if name in atlas.states or (is_a_name and not _ANYWHERE.fullmatch(name)):
             done = start + len(name)
             is_a_place = name in atlas.known or is_set_as_a_place or _AFTER_A_PLACE.match(text, end)

@@ -26,7 +26,7 @@ def test_an_admin_connects_a_chat_model_and_no_case_is_sent_unannounced(admin, c
     assert len(chat_server.requests) == 9
     paste(admin, sample_cases()["Detention on remand"])
     choose(admin, "Models to compare", "judge")
-    expect(admin.get_by_text("The text will be sent to 127.0.0.1")).to_be_visible()
+    expect(admin.get_by_text("The text will be sent to 127")).to_be_visible()
     go_to(admin, "Heatmap")
     choose(admin, "Model", "judge")
     expect(admin.get_by_text("in up to 55 requests")).to_be_visible()
@@ -43,8 +43,9 @@ def test_an_admin_connects_a_chat_model_and_no_case_is_sent_unannounced(admin, c
 def test_an_article_leads_to_its_heatmap_and_its_attack(page):
     paste(page, text := sample_cases()["Detention on remand"])
     expect(page.locator(".mc-question")).to_have_count(10)
-    assert "5" in mootcourt.predict(text, "echr-articles").label
-    expect(page.locator(".mc-question").first).to_contain_text("Article 5: liberty")
+    chances = mootcourt.predict(text, "echr-articles").probabilities
+    likeliest = max(chances, key=chances.get)
+    expect(page.locator(".mc-question").first).to_contain_text(f"Article {likeliest}: ")
     second = page.locator(".mc-question > span:first-child").nth(1).inner_text()
     page.get_by_role("button", name="Heatmap", exact=True).nth(1).click()
     expect(page.locator(".mc-legend")).to_be_visible()

@@ -63,6 +63,7 @@ def test_a_named_party_is_renamed_in_the_control_too():
         ("nationality", "The applicant is a Polish national who sought asylum.", "the dispute"),
         ("state", "The applicant lives in Lublin and was paid 50 zlotys.", "own money"),
         ("state", "The applicant moved from Poland to France.", "several States"),
+        ("gender", "The applicant shared his cell with seven other men.", "part of the dispute"),
         ("state", "He lives in Kharkiv, near the Khrakiv Regional Court.", "two names"),
         ("gender", "The applicant lost his job. It read: “He is idle.”", "quotation"),
         ("dates", "The applicant was arrested on 29 February 2000.", "leap day"),
