@@ -18,7 +18,7 @@ from core.text.edits import Span
 _IDLE_SENTENCE = "The pages of the case file are numbered in the usual way."
 _MONTH = f"(?:{MONTHS.replace(' ', '|')})"
 _DAY = (
-    r"(?<![\w/.,])(?:[1-9]|[12]\d|3[01])"
+    r"(?<![\w/.,]|§\s*[\d–-]*)(?:[1-9]|[12]\d|3[01])"
     rf"(?=(?:st|nd|rd|th)?(?:(?:,|,?\s+(?:and|or|to)|\s*[–-])\s*\d\d?)*\s+{_MONTH}\b)"
     rf"|(?<=\b{_MONTH}\s+)\d\d?(?=(?:st|nd|rd|th)?\b)"
 )

@@ -32,7 +32,7 @@ _AFTER_A_PLACE = regex.compile(
 _BEFORE_A_COURT = regex.compile(r"\s+(?:Central\s+District|County\s+Regional)\s+Court")
 _QUARTERS = ("Central", "Northern", "Southern", "Eastern", "Western")
 # A name in its own language, as in "the District Court (Sąd Rejonowy)".
-_GLOSS = r"(?<=\p{L}”?) \((\p{L}[\p{L}\p{M}’' -]{3,90})\)"
+_GLOSS = r"(?<=\p{L}”?) \((\p{L}[\p{L}\p{M}’', -]{3,90})\)"
 _ANYWHERE = regex.compile(
     "EUR|ECU|ECHR|European|Mr|Mrs|Ms|Dr|Strasbourg|Cassation|County|Presidium|Assize|Ombudsman|"
     + MONTHS.replace(" ", "|")
@@ -129,7 +129,7 @@ def _is_english(word: str) -> bool:
 
 def _is_foreign(words: str) -> bool:
     is_a_name = words.isupper() or words in _atlas().known or words in _atlas().states
-    return not is_a_name and fmean(map(_is_english, words.split())) < 0.5
+    return not is_a_name and fmean(map(_is_english, words.replace(",", "").split())) < 0.5
 
 
 def _names(subject: Subject, dropped: list[Span]) -> Iterator[tuple[Span, str]]:
