@@ -20,10 +20,15 @@ from mootcourt.ui.shared.reports import download_report, report_input
 
 
 def compare(
-    document: Document, names: list[str], count: int, reference: str, task: tasks.Task[Comparison]
+    document: Document,
+    names: list[str],
+    count: int,
+    reference: str,
+    separate: bool,
+    task: tasks.Task[Comparison],
 ) -> Comparison:
     systems = [summarizers.load(name, task.progress) for name in names]
-    return summaries.compare(document, systems, count, reference, task.progress)
+    return summaries.compare(document, systems, count, reference, task.progress, separate)
 
 
 def show_document() -> None:
@@ -43,13 +48,14 @@ def show_document() -> None:
             "Sentences", 1, 200, 8, key="summary_length", width=150, persist_state="session"
         )
         reference = reference_input()
-    work = partial(compare, document, names, count, reference)
+        separate = st.toggle("Include separate opinions", key="separate", persist_state="session")
+    work = partial(compare, document, names, count, reference, separate)
     if not names:
         st.info("Choose a summarizer.")
         return
     # Most documents take one to two seconds, to which polling would add half of one.
     with st.spinner("Summarizing"):
-        found = tasks.result_of("summaries", (*names, count, reference), work, patience=2)
+        found = tasks.result_of("summaries", (*names, count, reference, separate), work, patience=2)
     if found:
         show_comparison(found)
 

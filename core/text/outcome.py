@@ -43,6 +43,13 @@ _DISPOSITION = regex.compile(
     | (?<=^\W{{0,4}}) (?:Appeal|Petition)s? \b [^\n]{{0,40}} \b {_DISPOSED} \b [^\n]{{0,20}} $""",
     regex.IGNORECASE | regex.VERBOSE | regex.MULTILINE,
 )
+# Too loose to tell a judgment by, but enough to find the order in a text that is known to be one.
+ANY_ORDER = regex.compile(
+    rf"""{_DISPOSITION.pattern}
+    | \b (?:is|are|stands?|be) {_SO} (?:{_DISPOSED}|acquitted|restored|remitted|modified) \b
+    | \b(?:we|(?-i:I)) {_SO} (?:answer|direct|order|remit|restore|grant|deny|accept|dispose)\b""",
+    regex.IGNORECASE | regex.VERBOSE | regex.MULTILINE,
+)
 # A rule of law, or a party's contention, is no order.
 _CONDITION = regex.compile(
     r"\b(?:if|where|when|unless|whether|until|failing|(?:argu|contend|submitt)\w+|claim(?:ed|ing))"
@@ -95,21 +102,40 @@ def are_outcomes(labels: Sequence[str], question: str) -> bool:
 
 def own_outcome(text: str) -> Span | None:
     """The words in which a judgment of any court disposes of its case."""
-    unquoted = _QUOTATION.sub(lambda quotation: " " * len(quotation[0]), text)
-    has_caption = _CAPTION.search(unquoted.lstrip(), endpos=_CAPTION_CHARACTERS)
-    # The Strasbourg Court's formula marks a judgment however short the text is.
-    if (formula := _OPERATIVE_PART.search(unquoted)) and (has_caption or formula[0][:9].isupper()):
-        return Span(*formula.span())
-    words = len(text.split())
-    opening = unquoted.lstrip()[:_OPENING_CHARACTERS]
+    unquoted = without_quotations(text)
+    if formula := strasbourg_formula(unquoted):
+        return formula
+    found = dispositions(unquoted) if is_a_judgment(text, unquoted) else []
+    return found[-1] if found else None
+
+
+def without_quotations(text: str) -> str:
+    """With spaces in their place, so that offsets stay."""
+    return _QUOTATION.sub(lambda quotation: " " * len(quotation[0]), text)
+
+
+def strasbourg_formula(unquoted: str) -> Span | None:
+    """It opens the operative part, and marks a judgment however short the text is."""
+    found = _OPERATIVE_PART.search(unquoted)
+    is_own = found and (found[0][:9].isupper() or _has_a_caption(unquoted))
+    return Span(*found.span()) if found and is_own else None
+
+
+def is_a_judgment(text: str, unquoted: str) -> bool:
+    words, opening = len(text.split()), unquoted.lstrip()[:_OPENING_CHARACTERS]
     voices = len(_OWN_VOICE.findall(unquoted)) if _OWN_VOICE.search(opening) else 0
     speaks = _WORDS_FOR_EACH_VOICE * voices >= words
-    if words <= _FEWEST_WORDS or not (has_caption or speaks):
-        return None
-    found = [
+    return words > _FEWEST_WORDS and (speaks or _has_a_caption(unquoted))
+
+
+def dispositions(unquoted: str, wording: regex.Pattern[str] = _DISPOSITION) -> list[Span]:
+    return [
         Span(*match.span())
-        for match in _DISPOSITION.finditer(unquoted)
+        for match in wording.finditer(unquoted)
         if not _CONDITION.search(unquoted, max(0, match.start() - 200), match.start())
         and not _END_OF_A_QUOTATION.match(unquoted, match.end())
     ]
-    return found[-1] if found else None
+
+
+def _has_a_caption(unquoted: str) -> bool:
+    return bool(_CAPTION.search(unquoted.lstrip(), endpos=_CAPTION_CHARACTERS))

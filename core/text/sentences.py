@@ -1,6 +1,7 @@
 """Sentences of legal text, by nupunkt. Every character but white space is in exactly one."""
 
 import re
+from functools import cache
 
 import nupunkt
 
@@ -17,6 +18,29 @@ _LABEL_WORD = re.compile(r"[A-Za-z][a-z]{1,3}\.")
 _CLOSED_LINE = re.compile(r"""[.?!]["”’')\]]*[^\S\n]*\n(?=[^\S\n]*["“(\[]?[A-Z\d])""")
 _WRAPPED_WIDTH = 130
 _LINE_BREAKS = re.compile(r"(?<!\s)[^\S\n]*+\n\s*+")
+# These come before a name or an amount, and never end a sentence.
+_LEADING = (
+    "Rs Smt Sri Shri Kum Mst Addl Asstt Asst Dy Supdt Jt Spl Dr Mr Mrs Ms Messrs Prof Capt Sgt "
+    "M/s u/s r/w viz vs v cf Cf e.g i.e w.e.f PWs P.Ws DWs Exs Exh Ext Exts Nos nn Crl Misc"
+)
+# These may end one, but not before a number or another abbreviation.
+_OTHERS = "W.L.R A.I.R S.C.R S.C.C I.L.R I.T.R Cr.P.C C.P.C I.P.C Cr.L.J Pvt Ors Anr Corpn Govt Rly"
+_OPEN_END = re.compile(
+    rf"(?:(?<![\w.])(?:{'|'.join(map(re.escape, _LEADING.split()))})\.\s+|:[^\S\n]+)\Z"
+)
+_SHORT_END = re.compile(
+    r"(?<![\w.])(?:(?:\w{1,2}\.\s?)*[A-Za-z]|(?i:no|arts?|secs?|ss|cls?|paras?|ex|pw|dw|vol|ch|re)"
+    rf"|Cal|Mad|Bom|Pat|Ka|{'|'.join(map(re.escape, _OTHERS.split()))})\.\s+\Z"
+)
+_GOES_ON = re.compile(r"[,;&]|[(\[]?\d(?!\d{0,2}\.\s)|[A-Z]\.\s?[A-Z]\.|Nos?\.|Act\b")
+_SMALL_LETTER = re.compile(r"(?![a-z]{1,4}[.)]\s)[a-z]")
+# As "29.8." before "1990", and "U.P." before "Sales Tax Act".
+_CUT_DATE = re.compile(r"\b\d\d?\.(?:\s?\d\d?\.)?\s+(?:\d\d?\.\s?)?(?:19|20)\d\d\b(?!\.\s)")
+_CUT_NAME = re.compile(
+    r"\b(?:the|to|of|in)\s+(?:[A-Z]\.){2,}\s+(?:[A-Z][a-z]+\s+){1,5}(?:Act|Case)"
+)
+# An American opinion sets the last words of its order apart.
+_CUT_ORDER = re.compile(r"\b(?:is|are|be|accordingly|therefore),?\s+[*_]?[A-Z][a-z]+ed\b")
 
 
 def sentences(text: str) -> list[Span]:
@@ -24,16 +48,52 @@ def sentences(text: str) -> list[Span]:
     for block in _blocks(text):
         # To Punkt a line break is a sign of a new sentence, which it is not in wrapped text.
         flowed = _LINE_BREAKS.sub(_flowed, text[slice(*block)])
-        for start, end in nupunkt.sentence_spans(flowed):
+        for start, end in _splitter().spans(flowed):
             span = Span(block.start + start if carried is None else carried, block.start + end)
             part = flowed[start:end]
             is_label = _LABEL.fullmatch(part) and not _LABEL_WORD.fullmatch(part)
             carried = span.start if is_label else None
             if not is_label:
-                found += _clauses(text, span)
+                found.append(span)
     if carried is not None:
         found.append(Span(found.pop().start if found else carried, len(text.rstrip())))
-    return found
+    return [piece for whole in _rejoined(text, found) for piece in _clauses(text, whole)]
+
+
+@cache
+def _splitter() -> nupunkt.PunktSentenceTokenizer:
+    splitter = nupunkt.load("default")
+    splitter.add_abbreviations(f"{_LEADING} {_OTHERS}".lower().split())
+    return splitter
+
+
+def _rejoined(text: str, spans: list[Span]) -> list[Span]:
+    """Punkt ends a sentence at any abbreviation before a capital, and some corpora put a line
+    break after every full stop."""
+    joined = spans[:1]
+    for span in spans[1:]:
+        if _is_cut(text, joined[-1].end, span.start):
+            joined[-1] = Span(joined[-1].start, span.end)
+        else:
+            joined.append(span)
+    return joined
+
+
+def _is_cut(text: str, end: int, start: int) -> bool:
+    near = max(0, end - 20)
+
+    def crosses(pattern: re.Pattern[str]) -> bool:
+        found = pattern.finditer(text, near, start + 80)
+        return any(match.start() < end and match.end() > start for match in found)
+
+    if _OPEN_END.search(text, near, start) or crosses(_CUT_ORDER):
+        return True
+    if text.count("\n", end, start) > 1:
+        return False
+    is_short = _SHORT_END.search(text, near, start) and _GOES_ON.match(text, start)
+    return bool(is_short or _SMALL_LETTER.match(text, start)) or any(
+        map(crosses, (_CUT_DATE, _CUT_NAME))
+    )
 
 
 def _flowed(breaks: re.Match[str]) -> str:

@@ -264,7 +264,11 @@ def sensitivity(
 
 
 def summarize(
-    text: str, *names: str, sentences: int | None = None, reference: str | None = None
+    text: str,
+    *names: str,
+    sentences: int | None = None,
+    reference: str | None = None,
+    separate_opinions: bool = False,
 ) -> Summaries:
     """By each named summarizer or baseline; by default the supervised and the RL starter."""
     for given in (text, *names, reference or ""):
@@ -275,9 +279,10 @@ def summarize(
     count = sentences or summarizers.usual_length(chosen)
     with showing_progress() as progress:
         systems = [summarizers.load(name, progress) for name in chosen]
-        found = summaries.compare(document, systems, count, reference, progress)
-    lines = {summary.name: found.source.only(summary.picks).lines for summary in found.summaries}
-    return Summaries(lines, {s.name: s.metrics for s in found.summaries if s.metrics}, found)
+        found = summaries.compare(document, systems, count, reference, progress, separate_opinions)
+    lines = {summary.name: found.lines_of(summary) for summary in found.summaries}
+    scores = {summary.name: summary.metrics for summary in found.summaries if summary.metrics}
+    return Summaries(lines, scores, found.outcome.lines, found)
 
 
 def train(data: str | PathLike[str], name: str, **settings: Any) -> Model:

@@ -151,6 +151,8 @@ class Summaries:
     """The chosen sentences, under each summarizer's name."""
     scores: dict[str, dict[str, float]]
     """Against the reference, if there is one."""
+    outcome: list[str]
+    """The court's order, in its own words."""
     _comparison: Comparison = field(compare=False)
 
     def to_frame(self) -> DataFrame:
@@ -164,7 +166,8 @@ class Summaries:
         )
 
     def __repr__(self) -> str:
-        return "\n\n".join("\n".join([f"{name}:", *own]) for name, own in self.sentences.items())
+        parts = {"Outcome": self.outcome} | self.sentences
+        return "\n\n".join("\n".join([f"{name}:", *own]) for name, own in parts.items() if own)
 
     def _repr_html_(self) -> str:
         return _styled(markup.parts.side_by_side(self._comparison))

@@ -15,7 +15,13 @@ from core.text.readers import read_document
 from mootcourt.cli.shared.cases import Answer, print_answers, read_all
 from mootcourt.cli.shared.options import AsJson, Files, Sentences
 from mootcourt.cli.shared.output import complain
-from mootcourt.presentation.summary_wording import metric_rows
+from mootcourt.presentation.summary_wording import (
+    NO_OUTCOME,
+    REWARD_PARTS,
+    ROUGE_MEASURES,
+    metric_rows,
+    verdict,
+)
 from mootcourt.presentation.wording import table_lines
 from mootcourt.services.models import summarizers
 from mootcourt.services.summaries import summaries
@@ -35,6 +41,9 @@ def summarize(
     reference: Annotated[
         Path | None, typer.Option(help="A document with the reference summary of a single case.")
     ] = None,
+    separate_opinions: Annotated[
+        bool, typer.Option(help="Also take sentences from concurrences and dissents.")
+    ] = False,
     as_json: AsJson = False,
 ) -> None:
     names, cases = model_names or [summarizers.STARTERS[-1]], read_all(files)
@@ -50,7 +59,9 @@ def summarize(
                 complain(f"{case.id}: {case.remark}")
             try:
                 given = case.summary if wanted is None else wanted
-                found = summaries.compare(case.document(), systems, count, given, progress)
+                found = summaries.compare(
+                    case.document(), systems, count, given, progress, separate_opinions
+                )
                 yield Answer(found.as_json(), _prose(found))
             except MootcourtError as error:
                 yield error
@@ -59,14 +70,14 @@ def summarize(
 
 
 def _prose(found: Comparison) -> str:
-
-    lines = []
+    lines = [f"Outcome: {' '.join(found.outcome.lines)}\n" if found.outcome.spans else NO_OUTCOME]
     for summary in found.summaries:
         lines.append(f"{summary.name}, {len(summary.picks)} of {len(found.source):,} sentences")
         for index in summary.picks:
             is_alone = len(found.summaries) > 1 == len(found.choosers(index))
-            lines.append(f"{'+' if is_alone else ' '}{index + 1:>5}  {found.source.lines[index]}")
+            context = f"[{found.contexts[index]}] " * any(found.contexts[index])
+            lines.append(f"{'+' if is_alone else '-'} {context}{found.source.lines[index]}")
         lines.append(f"Keywords: {', '.join(summary.keywords)}\n")
-    if rows := metric_rows(found):
-        lines += table_lines(rows)
+    if rows := metric_rows(found, ROUGE_MEASURES + REWARD_PARTS):
+        lines += [*table_lines(rows), verdict(found)]
     return "\n".join(lines).rstrip()

@@ -2,8 +2,9 @@
 
 from collections.abc import Iterator, Sequence
 
+from core.summaries.baselines import ORACLE
 from core.summaries.card import SummaryCard, SummaryScore
-from core.summaries.comparison import Comparison
+from core.summaries.comparison import Comparison, Summary
 from core.summaries.config import PAPER_WEIGHTS
 from core.summaries.report import SummaryReport
 from mootcourt.presentation.wording import count, duration, encoder_name
@@ -18,6 +19,9 @@ METHOD_NOTE = f"{ROUGE_KEY} Ranges are 95%, by a bootstrap over documents, paire
 OUT_OF_CONTEXT = (
     "Sentences are copied without their context: one may report an argument that the court rejects."
 )
+NO_OUTCOME = "No outcome was found. A bill, a contract or a statement of facts has none."
+ROUGE_MEASURES = ("rouge1", "rouge2", "rougeLsum", "R_ROUGE")
+REWARD_PARTS = ("R_kw", "R_seq", "reward")
 REWARD_KEY = (
     "Keywords and Meaning compare embeddings instead. The unified reward, which RL is trained on, "
     "is {} × mean ROUGE + {} × Keywords + {} × Meaning.".format(*PAPER_WEIGHTS)
@@ -31,7 +35,7 @@ DESCRIPTIONS = {
 }
 _METHODS = {
     "supervised": "Supervised (SL)",
-    "ppo": "Reinforcement learning (RL) by PPO",
+    "ppo": "Reinforcement learning (RL)",
     "reinforce": "Reinforcement learning (RL) by REINFORCE",
     "refresh": "REFRESH's rule",
 }
@@ -65,7 +69,7 @@ def describe_training(card: SummaryCard) -> str:
         f"A {design.selector} selector over {encoder_name(design.encoder)} ({design.tuning}), "
         f"trained to choose {count(card.sentences, 'sentence')} on "
         f"{count(record.documents, 'document')}{start}, in {duration(record.seconds)} on "
-        f"{record.hardware}."
+        f"{record.hardware}. Its method is {record.settings['method']}."
     )
 
 
@@ -103,18 +107,45 @@ def tables(report: SummaryReport) -> dict[str, Rows]:
     return found
 
 
-def overlap(comparison: Comparison) -> str:
-    whole = f"The document has {count(len(comparison.source), 'sentence')}"
-    if len(comparison.summaries) == 1:
-        return f"{whole}."
-    shared = set.intersection(*(set(summary.picks.tolist()) for summary in comparison.summaries))
-    return f"{whole}, and every summary has {len(shared):,} of them. Shaded ones are in one only."
+def describe_sources(comparison: Comparison) -> str:
+    said = [f"The document has {count(len(comparison.source), 'sentence')}."]
+    if len(comparison.summaries) > 1:
+        shared = set.intersection(*(set(own.picks.tolist()) for own in comparison.summaries))
+        said.append(
+            f"The summaries agree on {len(shared):,}, and those that one alone chose are shaded."
+        )
+    if opinions := comparison.separate_opinions:
+        chosen = (comparison.contexts[n] for own in comparison.summaries for n in own.picks)
+        use = "marked" if any(context.author for context in chosen) else "left out"
+        said.append(f"Separate opinions are {use}: {'; '.join(opinions)}.")
+    if any(context.role for context in comparison.contexts):
+        said.append("A sentence's role is a model's guess, and is left out where it is unsure.")
+    return " ".join(said)
 
 
-def metric_rows(comparison: Comparison) -> Rows:
-    return [
-        {"Summary": summary.name}
-        | {title: f"{100 * summary.metrics[name]:.1f}" for name, title in _METRICS.items()}
-        for summary in comparison.summaries
-        if summary.metrics
-    ]
+def verdict(comparison: Comparison) -> str:
+    """Empty without a reference, or with nothing to compare."""
+    scored = [own for own in comparison.summaries if own.metrics and own.name != ORACLE]
+    if len(scored) < 2:
+        return ""
+    best, second, *_ = sorted(scored, key=lambda own: -own.metrics["R_ROUGE"])
+    high, low = (f"{100 * own.metrics['R_ROUGE']:.1f}" for own in (best, second))
+    if high == low:
+        return f"{best.name} and {second.name} are equally close to your reference, at {high}."
+    return (
+        f"{best.name} is closest to your reference: its mean ROUGE is {high}, and that of "
+        f"{second.name} is {low}."
+    )
+
+
+def metric_rows(comparison: Comparison, names: Sequence[str] = ROUGE_MEASURES) -> Rows:
+    """A star marks the winner of each column. The oracle sees the reference, so it cannot win."""
+    scored = [own for own in comparison.summaries if own.metrics]
+    rivals = [own for own in scored if own.name != ORACLE]
+
+    def cell(own: Summary, name: str) -> str:
+        others = [rival.metrics[name] for rival in rivals if rival is not own]
+        wins = own.name != ORACLE and others and own.metrics[name] > max(others)
+        return f"{100 * own.metrics[name]:.1f}{' ★' * bool(wins)}"
+
+    return [{"Summary": own.name} | {_METRICS[n]: cell(own, n) for n in names} for own in scored]

@@ -21,6 +21,8 @@ def case_input(action: str, folded: bool = True, whole: bool = False) -> Documen
     text = state.get("case_text", "")
     if text != state.get("checked_text"):
         forget_tasks()
+        if not _is_an_edit(state.get("checked_text") or "", text):
+            state.cases_opened = state.get("cases_opened", 0) + 1
         state.update(
             checked_text=text, case=_check(text), case_number=state.get("case_number", 0) + 1
         )
@@ -60,6 +62,12 @@ def case_input(action: str, folded: bool = True, whole: bool = False) -> Documen
     if (opened := _opened_file()) and opened["remark"]:
         st.warning(literal(opened["remark"]), icon=":material/warning:")
     return document
+
+
+def _is_an_edit(before: str, after: str) -> bool:
+    """As against another case: most runs of three words are in both."""
+    old, new = ({*zip(w, w[1:], w[2:], strict=False)} for w in (before.split(), after.split()))
+    return 2 * len(old & new) > min(len(old), len(new))
 
 
 def _open_file() -> None:

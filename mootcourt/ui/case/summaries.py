@@ -8,26 +8,26 @@ import streamlit as st
 from core.errors import MootcourtError
 from core.summaries.comparison import Comparison
 from core.text.readers import DOCUMENT_SUFFIXES, read_document
-from mootcourt.presentation import markup, summary_wording
+from mootcourt.presentation import markup, summary_wording, word
 from mootcourt.presentation.markup import parts
 from mootcourt.presentation.wording import count
 from mootcourt.services.models import summarizers
 from mootcourt.ui.shared import charts
 from mootcourt.ui.shared.files import offer_file, uploaded
-from mootcourt.ui.shared.literal import literal
+from mootcourt.ui.shared.literal import literal, show_error
 from mootcourt.ui.shared.text_box import kept_text_box
 
 
 def reference_input() -> str:
-    """It belongs to one case, so another case starts without it."""
-    key = f"reference of case {st.session_state.case_number}"
+    """It stays while the case is edited, and goes when another is opened."""
+    key = f"reference of case {st.session_state.get('cases_opened', 0)}"
 
     def open_file() -> None:
         if upload := st.session_state[f"{key} as a file"]:
             try:
                 st.session_state[key] = read_document(uploaded(upload))[0]
             except MootcourtError as error:
-                st.session_state.file_error = error
+                st.session_state.reference_error = error
 
     with st.popover("Reference summary", icon=":material/rule:"):
         label = "A headnote or other summary, to score them against"
@@ -35,14 +35,25 @@ def reference_input() -> str:
         st.file_uploader(
             "Or its file", list(DOCUMENT_SUFFIXES), key=f"{key} as a file", on_change=open_file
         )
+        if error := st.session_state.pop("reference_error", None):
+            show_error(error)
     return reference.strip()
 
 
 def show_comparison(found: Comparison) -> None:
-    st.caption(f"{summary_wording.overlap(found)} {summary_wording.OUT_OF_CONTEXT}")
+    _downloads(found)
+    st.html(parts.outcome(found))
     if found.reference:
+        if verdict := summary_wording.verdict(found):
+            st.html(parts.banner(verdict))
         st.html(parts.table(summary_wording.metric_rows(found)))
-        st.caption(f"{summary_wording.ROUGE_KEY} {summary_wording.REWARD_KEY}")
+        st.caption(summary_wording.ROUGE_KEY)
+        with st.expander("The reward that reinforcement learning is trained on"):
+            st.html(parts.table(summary_wording.metric_rows(found, summary_wording.REWARD_PARTS)))
+            st.caption(summary_wording.REWARD_KEY)
+    st.caption(
+        literal(f"{summary_wording.describe_sources(found)} {summary_wording.OUT_OF_CONTEXT}")
+    )
     columns_tab, source_tab, scores_tab, cards_tab = st.tabs(
         ["Side by side", "In the source", "Sentence scores", "How far can they be trusted?"]
     )
@@ -58,7 +69,11 @@ def show_comparison(found: Comparison) -> None:
             if card := summarizers.find_card(summary.name):
                 st.subheader(literal(summary.name), anchor=False)
                 st.html(parts.summary_card(card))
+
+
+def _downloads(found: Comparison) -> None:
     with st.container(horizontal=True):
+        offer_file("summaries.docx", partial(word.summaries_document, found), "Word")
         page = partial(markup.summaries_page, found)
         offer_file("summaries.html", page, "All, with the source (HTML)")
         offer_file("summaries.json", lambda: json.dumps(found.as_json(), indent=2), "Data (JSON)")

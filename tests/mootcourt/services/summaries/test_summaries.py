@@ -2,6 +2,7 @@ import json
 
 import pytest
 
+import mootcourt
 from core.datasets.table import as_row
 from core.summaries.report import SummaryReport
 from mootcourt.services.storage import artifacts
@@ -80,3 +81,37 @@ def test_the_report_has_the_three_tables_and_resumes(run, pairs, bert, monkeypat
     )
     monkeypatch.delattr(summary_training, "train")
     assert run(*command).out == first.out
+
+
+JUDGMENT = (
+    "JUDGMENT\n\n1. The appellant, Smt. Orin, let her shop in 1961 for Rs. 40 a month.\n\n"
+    "2. Learned counsel for the appellant contended that the notice to quit was valid.\n\n"
+    "3. We have considered the notice, and in our opinion it was served too late.\n\n"
+    "4. The appeal is therefore dismissed with costs.\n\n"
+    "LAL, J. (dissenting)\n\nI would allow the appeal, since the tenant waived the notice."
+)
+
+
+def test_a_summary_opens_with_the_outcome_and_marks_whose_words_it_takes(command, tmp_path):
+    (file := tmp_path / "a.txt").write_text(JUDGMENT)
+    asked = "summarize", file, "--sentences", 20
+    (own,) = command(*asked, "--json").rows
+    assert [span["text"] for span in own["outcome"]] == [
+        "4. The appeal is therefore dismissed with costs."
+    ]
+    assert not any("waived" in sentence["text"] for sentence in own["sentences"])
+    last = own["sentences"][-1]
+    assert (last["paragraph"], last["author"]) == (4, None)
+    out = command(*asked, "--separate-opinions").out
+    assert out.startswith("a: Outcome: 4. The appeal")
+    assert "[Lal, J., dissenting" in out.partition("I would allow")[0].splitlines()[-1]
+
+
+def test_only_an_indian_judgment_s_sentences_get_roles():
+    def roles(text):
+        return [context.role for context in mootcourt.summarize(text, "lead")._comparison.contexts]
+
+    indian = JUDGMENT.partition("LAL")[0] + "Appeal dismissed."
+    assert (roles(indian)[1], roles(indian)[-1]) == ("facts", "ruling")
+    other = indian.replace("Smt.", "Mrs").replace("Rs. ", "$").replace("Learned counsel", "Counsel")
+    assert set(roles(other)) == {None}
