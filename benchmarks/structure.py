@@ -38,9 +38,9 @@ def sentence_items(texts: list[str], rng: random.Random) -> Iterator[str]:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    for name in ("folder", "documents", "roles", "scotus"):
+    for name in ("folder", "documents", "roles", "scotus", "in_abs"):
         parser.add_argument(name, type=Path)
-    parser.add_argument("--seed", type=int, default=0)
+    parser.add_argument("--skip", type=int, default=0, help="pass over opinions that were seen")
     given = parser.parse_args()
     opinions = shuffled(in_split(find_corpus("scotus").load(given.scotus), "test"), 1, 10**6)
     sources = {
@@ -48,7 +48,7 @@ def main() -> None:
         "indian": [
             "\n".join(s for s, _ in labelled(f)) for f in sorted(given.roles.rglob("*.txt"))
         ],
-        "scotus": [case.text for case in islice(opinions, _OPINIONS)],
+        "scotus": [case.text for case in islice(opinions, given.skip, given.skip + _OPINIONS)],
     }
     (given.folder / "outcomes").mkdir(parents=True)
     for name, texts in sources.items():
@@ -56,7 +56,9 @@ def main() -> None:
             (given.folder / f"outcomes/{name}-{number:02}.txt").write_text(
                 outcome_item(text), "utf-8"
             )
-    rng = random.Random(given.seed)
+    # The labelled judgments come already split into sentences, so others stand in for them.
+    indian = in_split(find_corpus("in-abs").load(given.in_abs), "test")
+    sources["indian"], rng = [case.text for case in indian], random.Random(given.skip)
     items = [item for texts in sources.values() for item in sentence_items(texts, rng)]
     lines = (f"{number} {item}\n" for number, item in enumerate(items))
     (given.folder / "sentences.txt").write_text("".join(lines), "utf-8")

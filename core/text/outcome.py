@@ -46,7 +46,7 @@ _DISPOSITION = regex.compile(
 # Too loose to tell a judgment by, but enough to find the order in a text that is known to be one.
 ANY_ORDER = regex.compile(
     rf"""{_DISPOSITION.pattern}
-    | \b (?:is|are|stands?|be) {_SO} (?:{_DISPOSED}|acquitted|restored|remitted|modified) \b
+    | \b (?:is|are|stands?|be) {_SO} (?:{_DISPOSED}|acquitted|restored|remitted|modified|accepted) \b
     | \b(?:we|(?-i:I)) {_SO} (?:answer|direct|order|remit|restore|grant|deny|accept|dispose)\b""",
     regex.IGNORECASE | regex.VERBOSE | regex.MULTILINE,
 )
@@ -65,7 +65,7 @@ _CAPTION = regex.compile(
     | ^[^\n]{0,60}\s(?:vs?\.?|-v-)\s[^\n]{0,60}$ | Neutral\ Citation""",
     regex.VERBOSE | regex.MULTILINE,
 )
-_OWN_VOICE = regex.compile(
+OWN_VOICE = regex.compile(
     r"""\b(?: [Ww]e | our | before\s+(?:us|me) | [Tt]his\s+(?:[Cc]ourt|appeal|Tribunal) | ORDER
       | my\s+(?:judgment|view|opinion) | I\s+(?:would|find|agree|consider|accept|do\s+not)
       | [Ff]or\s+(?:these|those|the\s+\w+)\s+reasons | In\s+the\s+result
@@ -123,7 +123,7 @@ def strasbourg_formula(unquoted: str) -> Span | None:
 
 def is_a_judgment(text: str, unquoted: str) -> bool:
     words, opening = len(text.split()), unquoted.lstrip()[:_OPENING_CHARACTERS]
-    voices = len(_OWN_VOICE.findall(unquoted)) if _OWN_VOICE.search(opening) else 0
+    voices = len(OWN_VOICE.findall(unquoted)) if OWN_VOICE.search(opening) else 0
     speaks = _WORDS_FOR_EACH_VOICE * voices >= words
     return words > _FEWEST_WORDS and (speaks or _has_a_caption(unquoted))
 

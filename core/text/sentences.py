@@ -21,19 +21,20 @@ _LINE_BREAKS = re.compile(r"(?<!\s)[^\S\n]*+\n\s*+")
 # These come before a name or an amount, and never end a sentence.
 _LEADING = (
     "Rs Smt Sri Shri Kum Mst Addl Asstt Asst Dy Supdt Jt Spl Dr Mr Mrs Ms Messrs Prof Capt Sgt "
-    "M/s u/s r/w viz vs v cf Cf e.g i.e w.e.f PWs P.Ws DWs Exs Exh Ext Exts Nos nn Crl Misc"
+    "M/s u/s r/w viz vs v cf Cf e.g i.e w.e.f PWs P.Ws DWs Exs Exh Ext Exts Nos nn Crl Misc "
+    "Exbt Pvt Subs sub-s sub-ss"
 )
 # These may end one, but not before a number or another abbreviation.
-_OTHERS = "W.L.R A.I.R S.C.R S.C.C I.L.R I.T.R Cr.P.C C.P.C I.P.C Cr.L.J Pvt Ors Anr Corpn Govt Rly"
+_OTHERS = "W.L.R A.I.R S.C.R S.C.C I.L.R I.T.R Cr.P.C C.P.C I.P.C Cr.L.J Ors Anr Corpn Govt Rly"
 _OPEN_END = re.compile(
-    rf"(?:(?<![\w.])(?:{'|'.join(map(re.escape, _LEADING.split()))})\.\s+|:[^\S\n]+)\Z"
+    rf"(?:(?<![\w.])(?:{'|'.join(map(re.escape, _LEADING.split()))})\.\s+|:[^\S\n]+|\d–\s+)\Z"
 )
 _SHORT_END = re.compile(
     r"(?<![\w.])(?:(?:\w{1,2}\.\s?)*[A-Za-z]|(?i:no|arts?|secs?|ss|cls?|paras?|ex|pw|dw|vol|ch|re)"
     rf"|Cal|Mad|Bom|Pat|Ka|{'|'.join(map(re.escape, _OTHERS.split()))})\.\s+\Z"
 )
 _GOES_ON = re.compile(r"[,;&]|[(\[]?\d(?!\d{0,2}\.\s)|[A-Z]\.\s?[A-Z]\.|Nos?\.|Act\b")
-_SMALL_LETTER = re.compile(r"(?![a-z]{1,4}[.)]\s)[a-z]")
+_SMALL_LETTER = re.compile(r"\(?(?![a-z]{1,4}[.)]\s)[a-z]|(?:Corp|Inc|Ltd|Ors)\.")
 # As "29.8." before "1990", and "U.P." before "Sales Tax Act".
 _CUT_DATE = re.compile(r"\b\d\d?\.(?:\s?\d\d?\.)?\s+(?:\d\d?\.\s?)?(?:19|20)\d\d\b(?!\.\s)")
 _CUT_NAME = re.compile(

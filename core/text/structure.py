@@ -10,6 +10,7 @@ import regex
 from core.text.edits import Span
 from core.text.outcome import (
     ANY_ORDER,
+    OWN_VOICE,
     dispositions,
     is_a_judgment,
     strasbourg_formula,
@@ -124,14 +125,14 @@ class Structure:
         if formula := strasbourg_formula(unquoted[:end]):
             items = _DECIDES.finditer(self.text, formula.start, end)
             return [Span(*item.span()) for item in items][:_MOST_ITEMS]
-        if not is_a_judgment(self.text, unquoted):
-            return []
         starts, own = [sentence.start for sentence in sentences], " " * start + unquoted[start:end]
 
         def sentences_with(found: list[Span]) -> list[int]:
             return sorted({max(0, bisect_right(starts, span.end - 1) - 1) for span in found})
 
         sure = sentences_with(dispositions(own))
+        if not (is_a_judgment(self.text, unquoted) or (sure and OWN_VOICE.search(own))):
+            return []
         formal = [n for n in sure if _FORMALITY.fullmatch(self.text, *sentences[n])]
         orders = [
             n

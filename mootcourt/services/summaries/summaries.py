@@ -12,7 +12,6 @@ from core.summaries.comparison import Comparison, Context, Summary
 from core.summaries.roles import TESTED_ON, tagger
 from core.summaries.source import Source
 from core.text.document import Document
-from core.text.outcome import is_a_judgment, without_quotations
 from core.text.structure import Structure
 from mootcourt.services.models import summarizers
 from mootcourt.services.models.summarizers import Summarizer
@@ -43,10 +42,11 @@ def compare(
         metrics = _metrics(extract, wanted, progress) if wanted else {}
         keywords = Meanings(extract, encoder).keywords()
         summaries.append(Summary(system.name, picks, scores, keywords, metrics))
+    outcome = structure.outcome(source.spans)
     return Comparison(
         source=source,
-        contexts=_contexts(source, structure, progress),
-        outcome=Source(source.text, structure.outcome(source.spans)),
+        contexts=_contexts(source, structure, bool(outcome), progress),
+        outcome=Source(source.text, outcome),
         separate_opinions=[part.author for part in structure.separate],
         summaries=summaries,
         reference=wanted,
@@ -54,10 +54,12 @@ def compare(
     )
 
 
-def _contexts(source: Source, structure: Structure, progress: Progress) -> list[Context]:
+def _contexts(
+    source: Source, structure: Structure, is_a_judgment: bool, progress: Progress
+) -> list[Context]:
     style = StockSentences.read(ASSETS / STOCK_SENTENCES).style_of(source.text)
     roles: list[str | None] = [None] * len(source)
-    if style.name == TESTED_ON and is_a_judgment(source.text, without_quotations(source.text)):
+    if style.name == TESTED_ON and is_a_judgment:
         roles = tagger().roles(source, summarizers.meaning_encoder(progress)(source.normal_lines))
     lasts = [span.end - 1 for span in source.spans]
     found = zip(structure.paragraphs_at(lasts), roles, lasts, strict=True)
