@@ -43,6 +43,7 @@ _AFTER_AN_OBJECT = regex.compile(
     r"guilty|liable|unfit|fit|free|responsible|back|unable|several|some|damages|compensation"
     r"|access|leave|permission"
 )
+_OF_HARM = regex.compile(r"considerable|serious|severe|great|substantial")
 _UNCLEAR = "It is unclear whom a pronoun stands for."
 
 
@@ -111,7 +112,7 @@ def is_an_object(subject: Subject, pronoun: Span) -> bool:
         return False
     parts = lemmas(after).keys()
     is_no_noun = (after in function_words() and "NOUN" not in parts) or parts == {"ADV"}
-    if is_no_noun or _AFTER_AN_OBJECT.fullmatch(after):
+    if is_no_noun or (is_given and _OF_HARM.fullmatch(after)) or _AFTER_AN_OBJECT.fullmatch(after):
         return True
     is_a_verb = parts and not parts & {"NOUN", "ADJ"} and not after.endswith("ing")
     if is_a_verb or (is_given and not _POSSESSED.fullmatch(after)):

@@ -46,13 +46,15 @@ _DISPOSITION = regex.compile(
 # Too loose to tell a judgment by, but enough to find the order in a text that is known to be one.
 ANY_ORDER = regex.compile(
     rf"""{_DISPOSITION.pattern}
-    | \b (?:is|are|stands?|be) {_SO} (?:{_DISPOSED}|acquitted|restored|remitted|modified|accepted) \b
+    | \b (?:is|are|stands?|be) {_SO}
+      (?:{_DISPOSED}|acquitted|restored|remitted|modified|accepted) \b
     | \b(?:we|(?-i:I)) {_SO} (?:answer|direct|order|remit|restore|grant|deny|accept|dispose)\b""",
     regex.IGNORECASE | regex.VERBOSE | regex.MULTILINE,
 )
 # A rule of law, or a party's contention, is no order.
 _CONDITION = regex.compile(
-    r"\b(?:if|where|when|unless|whether|until|failing|(?:argu|contend|submitt)\w+|claim(?:ed|ing))"
+    r"\b(?:if|where|when|unless|whether|until|failing|(?:argu|contend|submitt)\w+|claim(?:ed|ing)"
+    r"|s?he\s+(?:concluded|held|found))"
     r"\b[^.;:]*$",
     regex.IGNORECASE,
 )

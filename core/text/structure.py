@@ -3,6 +3,7 @@
 from bisect import bisect_right
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import NamedTuple, Self
 
 import regex
@@ -55,14 +56,17 @@ _CLOSES_THE_OPINION = regex.compile(
 _NUMBERED = regex.compile(r"^[^\S\n]*+(?:(\d{1,3})\.|\[(\d{1,3})\])\s+(?=\P{Ll})", regex.MULTILINE)
 _DECIDES = regex.compile(
     r"(?:(?<=\s)\d\d?\.\s+)?\b(?=\p{Lu})(?i:holds?|declares?|dismisses|rejects|decides?)\b"
-    r"(?:[^;:\n]|\n(?!\s*\n)){20,}+(?!:);?"
+)
+_AFTER_AN_ITEM = regex.compile(
+    r"\(\w\)\s+that\s+(?:from\s+the\s+expiry|simple\s+interest)|Done\s+in"
 )
 _OF_THE_CASE = regex.compile(
     r"\b(?:appe(?:al|llant)|petition|judgment|order|case|matter|decree|convict|question|suit|writ)",
     regex.IGNORECASE,
 )
 _FORMALITY = regex.compile(r"\W*(?:it\s+is\s+)?so\s+ordered\W*", regex.IGNORECASE)
-_SENTENCES_OF_AN_ORDER, _MOST_ITEMS, _SHORTEST_JUDGMENT = 4, 8, 0.25
+_SENTENCES_OF_AN_ORDER, _MOST_ITEMS, _SHORTEST_JUDGMENT = 4, 12, 0.25
+_LONGEST_ITEM = 3000
 
 
 class Separate(NamedTuple):
@@ -123,8 +127,8 @@ class Structure:
         """The sentences in which the court disposes of the case. A bill or a contract has none."""
         (start, end), unquoted = self.opinion, without_quotations(self.text)
         if formula := strasbourg_formula(unquoted[:end]):
-            items = _DECIDES.finditer(self.text, formula.start, end)
-            return [Span(*item.span()) for item in items][:_MOST_ITEMS]
+            items = [item.start() for item in _DECIDES.finditer(self.text, formula.start, end)]
+            return [self._item(*pair) for pair in pairwise([*items, end])][:_MOST_ITEMS]
         starts, own = [sentence.start for sentence in sentences], " " * start + unquoted[start:end]
 
         def sentences_with(found: list[Span]) -> list[int]:
@@ -146,6 +150,12 @@ class Structure:
         early = [n for n in sure if n not in formal and n not in late]
         chosen = near or [n for n in sure if n not in formal][-1:]
         return [sentences[n] for n in sorted({*chosen, *early[:1] * (not late)})]
+
+    def _item(self, start: int, end: int) -> Span:
+        """One point of a Strasbourg ruling, without its standing clause on interest."""
+        after = _AFTER_AN_ITEM.search(self.text, start, min(end, start + _LONGEST_ITEM))
+        end = after.start() if after else min(end, start + _LONGEST_ITEM)
+        return Span(start, start + len(self.text[start:end].rstrip()))
 
 
 def _author(heading: regex.Match[str]) -> str:

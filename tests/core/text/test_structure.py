@@ -74,7 +74,7 @@ def test_the_longest_british_judgment_that_does_not_dissent_is_the_court_s():
         (
             "\n\nFOR THESE REASONS, THE COURT\n\n1. Holds that Article 6 was violated;\n\n"
             "2. Holds\n\n(a) that it pay;\n\nDone in English.",
-            ["1. Holds that Article 6 was violated;"],
+            ["1. Holds that Article 6 was violated;", "2. Holds (a) that it pay;"],
         ),
         ("", []),
     ],
