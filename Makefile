@@ -37,17 +37,22 @@ starters: echr-starters scotus-starter summary-starters
 
 echr-starters: $(VENV)/installed
 	$(BIN)/mootcourt train classifier $(ECHR_DATA) --output $(MODELS)/echr --replace \
-		--encoder minilm-l3 --epochs 2 --learning-rate 7e-4 --max-chunks 8 --tuned-chunks 2
+		--encoder minilm-l3 --epochs 2 --learning-rate 7e-4 --max-chunks 8 --tuned-chunks 2 --no-combine
 	$(BIN)/mootcourt train classifier $(ECHR_DATA) --output $(MODELS)/echr-robust --replace \
 		--method adversarial --start-from echr --natural-epochs 0 --epochs 1 --swaps 20 \
-		--learning-rate 7e-4 --max-chunks 5 --tuned-chunks 2
-	$(BIN)/mootcourt report robustness $(ECHR_DATA) --models echr,echr-robust --cases 100 \
-		--update-cards --output build/starters
-	cp build/starters/report.json core/assets/reports
+		--learning-rate 7e-4 --max-chunks 5 --tuned-chunks 2 --changes unguarded --no-combine
+	$(BIN)/mootcourt train classifier $(call need,ECHR) --corpus echr-articles \
+		--output $(MODELS)/echr-articles --replace --architecture linear
+	$(BIN)/mootcourt report robustness $(ECHR_DATA) --models echr,echr-robust --cases 50 \
+		--black-box-cases 5 --update-cards --output build/starters
+	$(BIN)/mootcourt sensitivity $(ECHR_DATA) --split test --model echr,echr-linear --examples 0 \
+		--output build/sensitivity
+	cp build/starters/report.json build/sensitivity/sensitivity.json core/assets/reports
 
 scotus-starter: $(VENV)/installed
 	$(BIN)/mootcourt train classifier $(call need,SCOTUS) --corpus scotus --output $(MODELS)/scotus \
-		--replace --architecture flat --keep first --epochs 4 --learning-rate 1e-3 --head-learning-rate 3e-3
+		--replace --architecture flat --keep first --epochs 4 --learning-rate 1e-3 --head-learning-rate 3e-3 \
+		--no-combine
 
 summary-starters: $(VENV)/installed
 	$(BIN)/mootcourt train summarizer $(IN_ABS_DATA) --output $(MODELS)/summary-sl --replace

@@ -10,6 +10,7 @@ from mootcourt.ui.attack.runs import runs_on
 from mootcourt.ui.case.case_input import case_input
 from mootcourt.ui.case.model_input import model_input, show_sending
 from mootcourt.ui.case.part_input import part_input
+from mootcourt.ui.menu import lead_on
 from mootcourt.ui.shared import access
 
 actor = access.require_explorer()
@@ -26,3 +27,4 @@ if whole := case_input("Use this case"):
         each = [attacks.requests_for(card, settings) for settings in plans]
         show_sending(name, None if None in each else sum(filter(None, each)))
     show_attacks(runs, part, name, may_keep=bool(actor))
+    lead_on("attack")

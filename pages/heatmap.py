@@ -16,6 +16,7 @@ from mootcourt.ui.case.case_input import case_input
 from mootcourt.ui.case.heatmap import show_filling, show_heatmap
 from mootcourt.ui.case.model_input import may_send, model_input, show_sending
 from mootcourt.ui.case.part_input import part_input
+from mootcourt.ui.menu import lead_on
 from mootcourt.ui.shared import access, tasks
 from mootcourt.ui.shared.literal import literal
 
@@ -116,3 +117,4 @@ if whole := case_input("Show the heatmap"):
         )
     ):
         show_heatmap(importance)
+    lead_on("heatmap")

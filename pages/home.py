@@ -2,6 +2,7 @@
 
 import streamlit as st
 
+from core.assets import ASSETS
 from mootcourt.presentation.glossary import GLOSSARY
 from mootcourt.services.accounts import accounts
 from mootcourt.services.datasets.samples import sample_cases
@@ -10,9 +11,10 @@ from mootcourt.ui.shared import access
 from mootcourt.ui.shared.jobs import launch_quick_try
 
 actor = access.require_explorer()
-st.title("How easily does rewording change a legal model's mind?", anchor=False)
+st.title(":material/balance: mootcourt", anchor=False)
+st.subheader("How little does it take to change a legal model's mind?", anchor=False)
 st.markdown(
-    "In **mootcourt** you see what a model decides, which words it leaned on, and its summary.  \n"
+    "See what a model decides, which words it leaned on, and its summary.  \n"
     "Find the small changes that flip its decision, and have people rate whether they are fair.  \n"
     "Then train a model that is harder to fool, and measure whether it is."
 )
@@ -50,5 +52,9 @@ with admin:
     else:
         st.caption("The terminal that runs this server shows a link that makes the first account.")
 
+st.image(
+    ASSETS / "flip.png",
+    "A real result on a fictional case: one routine sentence reverses the starter model's answer.",
+)
 with st.expander("The words used here"):
     st.markdown("\n".join(f"- **{word}.** {meaning}" for word, meaning in GLOSSARY.items()))

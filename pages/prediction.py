@@ -11,7 +11,7 @@ from mootcourt.ui.case.case_input import case_input
 from mootcourt.ui.case.many_cases import show_many_cases
 from mootcourt.ui.case.model_input import choose, may_send, models_input
 from mootcourt.ui.case.part_input import Part, part_input
-from mootcourt.ui.menu import page
+from mootcourt.ui.menu import lead_on, page
 from mootcourt.ui.shared import access, tasks
 from mootcourt.ui.shared.literal import literal
 
@@ -66,3 +66,4 @@ elif document := case_input("Predict", folded=False):
         for column, name in zip(st.columns(2), names[first:], strict=False):
             with column, st.container(border=True), access.showing_errors():
                 show_model(name, part)
+    lead_on("prediction")

@@ -41,9 +41,13 @@ with annotators:
 with rejected:
     show_rejected(results)
 with export:
+    has_valid = any(results.verdicts.values())
     with st.container(horizontal=True):
         for name in study_results.EXPORTS:
-            offer_file(name, partial(study_results.export, actor, study_id, name))
+            if results.ratings and (has_valid or not name.startswith("validated")):
+                offer_file(name, partial(study_results.export, actor, study_id, name))
+    if not has_valid:
+        st.info(f"This study has no {'valid example' if results.ratings else 'rating'} yet.")
     st.caption(
         "The ratings include every revision, and those that do not count. validated.jsonl has "
         "the valid examples: under Admin, train a classifier with “harden on examples”."

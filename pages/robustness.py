@@ -15,13 +15,15 @@ access.require_explorer()
 st.title("How much accuracy survives an attack?", anchor=False)
 report = Report.read(report_input(reports.REPORT), "report")
 
-for caution in robustness_tables.cautions(report):
-    st.warning(literal(caution), icon=":material/warning:")
+for headline in robustness_tables.headlines(report):
+    st.html(parts.banner(headline))
 overview, paper_tables = st.tabs(["Overview", "The paper's five tables"])
 with overview:
     if rows := robustness_tables.overview_rows(report):
         st.subheader(robustness_tables.OVERVIEW, anchor=False)
         st.html(parts.table(rows))
+    for caution in robustness_tables.cautions(report):
+        st.warning(literal(caution), icon=":material/warning:")
     st.caption(
         "A case counts as right only if every attack on it failed. Balanced accuracy gives each "
         "label the same weight, so a constant answer gains nothing. "

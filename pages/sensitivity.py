@@ -3,6 +3,7 @@
 import streamlit as st
 
 from mootcourt.ui.case.case_input import case_input
+from mootcourt.ui.menu import lead_on
 from mootcourt.ui.sensitivity.findings import show_findings
 from mootcourt.ui.sensitivity.what_ifs import show_what_ifs
 from mootcourt.ui.shared import access
@@ -23,3 +24,4 @@ if mode == modes[1]:
     show_findings(actor)
 elif document := case_input("Test this case"):
     show_what_ifs(document, may_keep=bool(actor))
+    lead_on("sensitivity")

@@ -54,6 +54,19 @@ def tables(report: Report) -> list[Table]:
     return found
 
 
+def headlines(report: Report) -> Iterator[str]:
+    """For each model, its accuracy as written and under the attack that may change most."""
+    for line in report.lines:
+        found = line.under("immaterial")
+        if line.subset == ALL_CASES and line.method and found:
+            name, attacked = ", ".join(line.names) or name_of(line), found.score
+            yield (
+                f"{name} is right on {line.clean.accuracy.value:.0%} of cases as they are written. "
+                f"Once rewording and routine sentences are allowed, it stays right on "
+                f"{attacked.accuracy.value:.0%} of {count(attacked.cases, 'case')}."
+            )
+
+
 def overview_rows(report: Report) -> list[dict[str, str]]:
     def shown(score: Score | None) -> str:
         if score is None:

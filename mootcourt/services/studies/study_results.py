@@ -53,6 +53,9 @@ def export(actor: Actor, study_id: int, name: str) -> bytes:
         found = _findings(session, study_id)
         make = _validated if name.startswith("validated") else _ratings
         rows = list(make(session, study_id, found))
+    if not rows:
+        lacking = "valid example" if make is _validated else "rating"
+        raise MootcourtError(f"There is nothing to export: this study has no {lacking} yet.")
     if name.endswith(".jsonl"):
         return "".join(json.dumps(row) + "\n" for row in rows).encode()
     return xlsx_bytes(rows) if name.endswith(".xlsx") else csv_bytes(rows)
@@ -131,6 +134,7 @@ def _validated(session: Session, study_id: int, found: Findings) -> Iterator[dic
             yield {
                 "id": content.case_id,
                 "text": apply_edits(text.decode(), [reported.edit for reported in content.edits]),
+                "original_text": text.decode(),
                 "label": content.label,
                 "label_is_predicted": not content.is_true_label,
                 "edits": [edit.model_dump(exclude_none=True) for edit in content.edits],

@@ -37,13 +37,10 @@ def show_rule_form(actor: Actor, name: str, saved: TextRule) -> None:
     rule = TextRule.model_validate(entries | {"whole_judgments": not facts})
     with st.container(horizontal=True, vertical_alignment="center"):
         st.button("Preview")  # Leaving a box is what sends its text.
-        st.button(
-            "Save the rule",
-            type="primary",
-            disabled=rule == saved,
-            on_click=access.act,
-            args=(None, datasets.set_rule, name, rule),
-        )
+        # A callback's arguments, and a disabled button, would predate the text just typed.
+        if st.button("Save the rule", type="primary"):
+            access.act(None, datasets.set_rule, name, rule)
+            st.rerun()
         st.caption("This is the saved rule." if rule == saved else "Not saved yet.")
 
     previews = datasets.preview(actor, name, rule, _PREVIEWED)

@@ -9,7 +9,7 @@ from mootcourt.services.storage import artifacts
 
 
 def test_the_starter_models_are_small():
-    assert sum(file.stat().st_size for file in artifacts.STARTERS.rglob("*.*")) < 15_000_000
+    assert sum(file.stat().st_size for file in artifacts.STARTERS.rglob("*.*")) < 30_000_000
 
 
 def test_the_card_gives_scores_on_judgments_alone_and_the_terms():

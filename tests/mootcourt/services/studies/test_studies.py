@@ -123,7 +123,7 @@ def test_a_repeat_adds_nothing_and_a_correction_keeps_the_first_answer():
     assert annotation.earlier_task(ana, study_id, 1).answer == BAD
     assert annotation.standing(ana, study_id) == annotation.Standing(1, 3, 0)
     files = {
-        name: study_results.export(COMMAND_LINE, study_id, name) for name in study_results.EXPORTS
+        name: study_results.export(COMMAND_LINE, study_id, name) for name in study_results.EXPORTS[:-1]
     }
     rows = list(map(json.loads, files["ratings.jsonl"].splitlines()))
     assert [(row["meaning"], row["is_current"]) for row in rows] == [(5, False), (2, True)]
@@ -204,9 +204,14 @@ def test_valid_examples_can_be_trained_on_and_rejected_swaps_guarded(command, tm
         ).out
     )
     study_id = studies.find(COMMAND_LINE, "s").id
+    assert "no rating yet" in command("study", "export", "s", tmp_path / "none.csv").err
     rate(person("ana"), study_id, lambda task: BAD if task.text.endswith("case b.") else GOOD)
     assert "1 / 2 / 2" in command("study", "results", "s").out
     command("study", "export", "s", file := tmp_path / "valid.jsonl", "--validated")
+    row = json.loads(file.read_text())
+    assert [row["original_text"][e["start"] : e["end"]] for e in row["edits"]] == [
+        edit["original"] for edit in row["edits"]
+    ]
     data, nothing = Data([], DataNotes(name="")), SimpleNamespace(truth=np.zeros(0))
     training = TrainingData(data.notes, ("grave", "calm"), nothing, nothing)
     assert read_examples(file, data, training) == [(attack(0)[1].adversarial_text, 1)]
