@@ -156,6 +156,5 @@ def test_a_combination_is_exact_explained_and_attacked(kind, request, tmp_path):
     deleted = log_odds(linear.score_edits([[word.to("")] for word in document.words]), 1)
     assert np.corrcoef(deleted, linear.removal_gains(1, document.words))[0, 1] > 0.8
     assert all(score is not None for *_, score in mootcourt.explain(TEXT, model).words)
-    fewer_cues = TEXT.split(". ", 3)[-1]
-    assert mootcourt.attack(fewer_cues, model, guard=False).result.status == "flipped"
+    assert mootcourt.attack(TEXT, model, guard=False, patience=0).result.status == "flipped"
     assert model.sha256 != alone.sha256

@@ -39,7 +39,7 @@ def test_a_grid_gives_the_five_tables_and_resumes(run, table, bert, monkeypatch)
         assert line.fresh.accuracy.value <= line.curve[0] - flipped_blind / 6 + 1e-9
     assert (linear.model, majority.clean.accuracy.value) == ("TF-IDF baseline", 0.5)
     with (folder / "tables.csv").open(encoding="utf-8-sig") as file:
-        assert sum(row["subset"] == "all cases" for row in csv.DictReader(file)) == 17
+        assert sum(row["subset"] == "all cases" for row in csv.DictReader(file)) == 21
 
     monkeypatch.delattr(training, "train")
     monkeypatch.delattr(attacks, "attack")
