@@ -26,6 +26,7 @@ def test_an_admin_connects_a_chat_model_and_no_case_is_sent_unannounced(admin, c
     assert len(chat_server.requests) == 9
     paste(admin, sample_cases()["Detention on remand"])
     choose(admin, "Models to compare", "judge")
+    admin.keyboard.press("Escape")
     expect(admin.get_by_text("The text will be sent to 127")).to_be_visible()
     go_to(admin, "Heatmap")
     choose(admin, "Model", "judge")
