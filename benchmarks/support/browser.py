@@ -87,6 +87,8 @@ def go_to(page: Page, title: str) -> None:
 def open_page(page: Page, server: Server, title: str) -> None:
     """As a new visitor."""
     page.goto(f"{server.url}/{title.lower()}")
+    if title == "Sensitivity":
+        page.get_by_text("This case", exact=True).click()
     page.locator("textarea").wait_for()
 
 

@@ -46,7 +46,13 @@ def _summarize(text: str, model: str) -> object:
     return mootcourt.summarize(text)
 
 
-_FIRST_ANSWER = '[data-testid="stColumn"]:first-child .mc-answer'
+def _test(text: str, model: str) -> object:
+    return mootcourt.sensitivity([text], model)
+
+
+# The first of two models side by side, or the only one. A third, in a row of its own, is quicker.
+_SECOND_MODEL = '+ [data-testid="stColumn"] h3'
+_FIRST_ANSWER = f":has({_SECOND_MODEL}) .mc-answer, body:not(:has(* {_SECOND_MODEL})) .mc-answer"
 _SUMMARIZE = ["summarize", "--model=summary-sl", "--model=summary-rl"]
 PREDICTION = Feature("Prediction", ["predict"], mootcourt.predict, "Prediction", _FIRST_ANSWER)
 HEATMAP = Feature("Quick heatmap", ["explain"], mootcourt.explain, "Heatmap", ".mc-long")
@@ -67,7 +73,8 @@ UNGUARDED = Feature(
     ".mc-verdict",
 )
 SUMMARIES = Feature("Two summaries", _SUMMARIZE, _summarize, "Summaries", ".mc-extract", False)
-ON_A_CASE = [PREDICTION, HEATMAP, EXACT, GUARDED, UNGUARDED, SUMMARIES]
+SENSITIVITY = Feature("Sensitivity", ["sensitivity"], _test, "Sensitivity", ".mc-verdict")
+ON_A_CASE = [PREDICTION, HEATMAP, EXACT, GUARDED, UNGUARDED, SUMMARIES, SENSITIVITY]
 ON_A_TABLE = [
     PREDICTION,
     UNGUARDED,
@@ -156,7 +163,7 @@ def prepare(page: Page, feature: Feature, text: str, model: str) -> Callable[[],
             page.get_by_text("Your case ·").click()
         _type(page, "")
         page.get_by_role("combobox").first.wait_for(state="detached")
-    if feature in (PREDICTION, HEATMAP, SUMMARIES):
+    if feature in (PREDICTION, HEATMAP, SUMMARIES, SENSITIVITY):
         box.fill(text)
         return page.get_by_test_id("stBaseButton-primary").first.click
     _type(page, text)

@@ -123,7 +123,8 @@ def test_a_repeat_adds_nothing_and_a_correction_keeps_the_first_answer():
     assert annotation.earlier_task(ana, study_id, 1).answer == BAD
     assert annotation.standing(ana, study_id) == annotation.Standing(1, 3, 0)
     files = {
-        name: study_results.export(COMMAND_LINE, study_id, name) for name in study_results.EXPORTS[:-1]
+        name: study_results.export(COMMAND_LINE, study_id, name)
+        for name in study_results.EXPORTS[:-1]
     }
     rows = list(map(json.loads, files["ratings.jsonl"].splitlines()))
     assert [(row["meaning"], row["is_current"]) for row in rows] == [(5, False), (2, True)]
