@@ -71,16 +71,17 @@ def _splitter() -> nupunkt.PunktSentenceTokenizer:
 def _rejoined(text: str, spans: list[Span]) -> list[Span]:
     """Punkt ends a sentence at any abbreviation before a capital, and some corpora put a line
     break after every full stop."""
-    joined = spans[:1]
+    joined, small = spans[:1], sum(text[span.start].islower() for span in spans)
+    has_capitals = 2 * small <= len(spans)  # Some corpora are all in lower case.
     for span in spans[1:]:
-        if _is_cut(text, joined[-1].end, span.start):
+        if _is_cut(text, joined[-1].end, span.start, has_capitals):
             joined[-1] = Span(joined[-1].start, span.end)
         else:
             joined.append(span)
     return joined
 
 
-def _is_cut(text: str, end: int, start: int) -> bool:
+def _is_cut(text: str, end: int, start: int, has_capitals: bool) -> bool:
     near = max(0, end - 20)
 
     def crosses(pattern: re.Pattern[str]) -> bool:
@@ -92,9 +93,8 @@ def _is_cut(text: str, end: int, start: int) -> bool:
     if text.count("\n", end, start) > 1:
         return False
     is_short = _SHORT_END.search(text, near, start) and _GOES_ON.match(text, start)
-    return bool(is_short or _SMALL_LETTER.match(text, start)) or any(
-        map(crosses, (_CUT_DATE, _CUT_NAME))
-    )
+    is_small = has_capitals and _SMALL_LETTER.match(text, start)
+    return bool(is_short or is_small or crosses(_CUT_DATE) or crosses(_CUT_NAME))
 
 
 def _flowed(breaks: re.Match[str]) -> str:

@@ -45,7 +45,7 @@ _SPEECH = regex.compile(
 )
 _OPENS_THE_OPINION = regex.compile(
     rf"""{_JUSTICE}\s+(?:delivered|announced)\s+the\s+(?:opinion|judgment)\s+of\s+the\s+Court[^.]*\.
-    | ^\s*PER\s+CURIAM\b[.:]? | ^Delivers\s+the\s+following\s+judgment[^\n]*
+    | ^[^\S\n]*+PER\s+CURIAM\b[.:]? | ^Delivers\s+the\s+following\s+judgment[^\n]*
     | (?:The\s+)?Judge?ments?\s+of\s+the\s+Court\s+(?:was|were)\s+delivered\s+by""",
     regex.VERBOSE | regex.MULTILINE,
 )
@@ -67,6 +67,7 @@ _OF_THE_CASE = regex.compile(
 _FORMALITY = regex.compile(r"\W*(?:it\s+is\s+)?so\s+ordered\W*", regex.IGNORECASE)
 _SENTENCES_OF_AN_ORDER, _MOST_ITEMS, _SHORTEST_JUDGMENT = 4, 12, 0.25
 _LONGEST_ITEM = 3000
+_HIGHEST_FIRST, _LONGEST_STEP, _FEWEST_NUMBERS = 9, 3, 3
 
 
 class Separate(NamedTuple):
@@ -86,7 +87,9 @@ class Structure:
 
     @classmethod
     def of(cls, text: str) -> Self:
-        headings = list(_HEADINGS.finditer(text))
+        # A table of contents may list the separate opinions, which come after the ruling.
+        ruling = strasbourg_formula(text)
+        headings = list(_HEADINGS.finditer(text, ruling.end if ruling else 0))
         first = headings[0].start() if headings else len(text)
         # A heading at the very top makes that opinion the document.
         if first < len(text) and len(text[:first].split()) < 40:
@@ -112,16 +115,16 @@ class Structure:
 
     def paragraphs_at(self, places: Sequence[int]) -> list[int | None]:
         """The judgment's own numbers. Each must follow the last, so a quoted list is passed by."""
-        found = [Span(0, 0)]
+        number_from = {0: 0}
         for start, end in sorted([self.opinion, *(part.span for part in self.separate)]):
-            numbers = [Span(start, 0)]
+            own, last = dict[int, int](), 0
             for match in _NUMBERED.finditer(self.text, start, end):
-                number, last = int(match[1] or match[2]), numbers[-1].end
-                if last < number <= (last + 3 if last else 9):
-                    numbers.append(Span(match.start(), number))
-            found += [*numbers[: 1 if len(numbers) < 4 else None], Span(end, 0)]
-        starts = [start for start, _ in found]
-        return [found[bisect_right(starts, place) - 1].end or None for place in places]
+                number = int(match[1] or match[2])
+                if last < number <= (last + _LONGEST_STEP if last else _HIGHEST_FIRST):
+                    own[match.start()] = last = number
+            number_from |= {start: 0} | (own if len(own) >= _FEWEST_NUMBERS else {}) | {end: 0}
+        starts = list(number_from)
+        return [number_from[starts[bisect_right(starts, place) - 1]] or None for place in places]
 
     def outcome(self, sentences: Sequence[Span]) -> list[Span]:
         """The sentences in which the court disposes of the case. A bill or a contract has none."""

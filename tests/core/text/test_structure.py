@@ -22,6 +22,7 @@ def outcome_of(text):
         ["The Addl.\nSessions Judge believed PWs.\n4 and 5.", "Costs are Rs.\r\n5,000."],
         ["See Lal v. Nalpur, A.I.R. 1964 S.C. 92 and [1987] 1 W.L.R. 202.", "It is in point."],
         ["The order dated 24.5.\n1965 was made under the U.P.\nSales Tax Act.", "It stands."],
+        ["we may close your account.", "you agree to that.", "nothing is refunded."],
         ["The judgment of the Court of Appeals is\n\nReversed.", "Costs follow."],
         ["The officers B.Y. and I.G.H. all gave evidence.", "He studied Arts.", "In May he left."],
     ],
@@ -51,6 +52,14 @@ def test_a_separate_opinion_is_set_apart_with_its_author(heading, author):
 def test_a_citation_of_a_dissent_opens_nothing():
     text = f"{REASONS}See Lal v. Nalpur (\nORIN, J., dissenting). The judgment is affirmed."
     assert Structure.of(text).separate == []
+
+
+def test_a_table_of_contents_opens_no_separate_opinion():
+    heading = "\nDISSENTING OPINION OF JUDGE ORIN\n\n"
+    ruling = "\nFOR THESE REASONS, THE COURT\nHolds that Article 6 was violated."
+    text = f"{REASONS}{heading}{REASONS}{ruling}{heading}{DISSENT}"
+    assert len(Structure.of(text).separate) == 1
+    assert outcome_of(text) == ["Holds that Article 6 was violated."]
 
 
 def test_the_longest_british_judgment_that_does_not_dissent_is_the_court_s():
