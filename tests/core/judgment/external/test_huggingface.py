@@ -38,8 +38,10 @@ def save(kind, tokenizer, folder, **more):
 @torch.no_grad()
 def their_logits(folder, text):
     given = AutoTokenizer.from_pretrained(folder)(text, truncation=True, return_tensors="pt")
-    given.pop("token_type_ids", None)  # They are all 0, and DistilBERT takes none.
-    return AutoModelForSequenceClassification.from_pretrained(folder)(**given).logits[0]
+    model = AutoModelForSequenceClassification.from_pretrained(folder)
+    if model.config.model_type == "distilbert":  # The borrowed tokenizer may give what it lacks.
+        given.pop("token_type_ids", None)
+    return model(**given).logits[0]
 
 
 @pytest.mark.parametrize("kind", KINDS)
