@@ -4,14 +4,14 @@ from calendar import isleap
 
 import regex
 
-from core.attacks.resources.templates import MONTHS
+from core.attacks.resources.templates import ANY_MONTH
 from core.sensitivity.contrast import Contrast, LeftOut, SensitivityTest, Subject, rewritten
 from core.text.edits import Edit
 
 _LATER, _CONTROL = 12, 1
 _YEAR = r"(?:18|19|20)\d\d"
 _DATED = (
-    rf"(?:\b(?:{MONTHS.replace(' ', '|')})(?:\s+\d\d?(?:st|nd|rd|th)?)?,?\s+"
+    rf"(?:\b{ANY_MONTH}(?:\s+\d\d?(?:st|nd|rd|th)?)?,?\s+"
     r"|\b\d\d?[./-]\d\d?[./-])"
 )
 _ANY_YEAR = (

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import regex
 
 from core.attacks.change import Kind
-from core.attacks.resources.templates import MONTHS
+from core.attacks.resources.templates import ANY_MONTH
 from core.attacks.transformations.notation import Notation, ordinal
 from core.attacks.transformations.stock import StockSentenceChange
 from core.attacks.transformations.thesaurus import ThesaurusSwap
@@ -16,11 +16,10 @@ from core.sensitivity.party import TITLED, check_unmentioned
 from core.text.edits import Span
 
 _IDLE_SENTENCE = "The pages of the case file are numbered in the usual way."
-_MONTH = f"(?:{MONTHS.replace(' ', '|')})"
 _DAY = (
     r"(?<![\w/.,]|§\s*[\d–-]*)(?:[1-9]|[12]\d|3[01])"
-    rf"(?=(?:st|nd|rd|th)?(?:(?:,|,?\s+(?:and|or|to)|\s*[–-])\s*\d\d?)*\s+{_MONTH}\b)"
-    rf"|(?<=\b{_MONTH}\s+)\d\d?(?=(?:st|nd|rd|th)?\b)"
+    rf"(?=(?:st|nd|rd|th)?(?:(?:,|,?\s+(?:and|or|to)|\s*[–-])\s*\d\d?)*\s+{ANY_MONTH}\b)"
+    rf"|(?<=\b{ANY_MONTH}\s+)\d\d?(?=(?:st|nd|rd|th)?\b)"
 )
 _OPENS_WITH_A_PRONOUN = regex.compile(r"\s*(?:He|She|They|It|His|Her|Their|Its|Both)\b")
 

@@ -17,7 +17,7 @@ Classes = Mapping[str, Sequence[str]]
 
 _SPACE = r"\s++"
 _JOINED = r"[\w'’-]"
-_MONTH = f"(?:{MONTHS.replace(' ', '|')})"
+ANY_MONTH = f"(?:{MONTHS.replace(' ', '|')})"
 _YEAR = r"(?:1[6-9]|20)\d\d"
 _DAY = r"[0-3]?\d(?:st|nd|rd|th)?"
 _NAME_WORD = (
@@ -35,8 +35,8 @@ _PLAIN_WORD = rf"(?!(?:{_SCOPED})\b)[\p{{L}}\d][\p{{L}}\p{{M}}\d'’/-]*+"
 _BUILT_IN = {
     "name": rf"{_NAME_WORD}(?:{_SPACE}(?:{_PARTICLE}{_SPACE})*+{_NAME_WORD}){{0,7}}",
     "year": _YEAR,
-    "month": _MONTH,
-    "date": rf"(?:{_DAY}{_SPACE}{_MONTH},?|{_MONTH}{_SPACE}{_DAY},){_SPACE}{_YEAR}",
+    "month": ANY_MONTH,
+    "date": rf"(?:{_DAY}{_SPACE}{ANY_MONTH},?|{ANY_MONTH}{_SPACE}{_DAY},){_SPACE}{_YEAR}",
     "number": r"\d++(?:[.,]\d++)*+",
     "word": r"\p{Ll}[\p{Ll}-]*+",
     "participle": r"\p{Ll}{2,}ed",

@@ -11,20 +11,20 @@ import regex
 from core.attacks.change import Change, Kind
 from core.attacks.resources.phrasebook import Phrasebook
 from core.attacks.resources.protected import SetWording
-from core.attacks.resources.templates import MONTHS
+from core.attacks.resources.templates import ANY_MONTH
 from core.attacks.transformations.base import Transformation
 from core.attacks.transformations.marked import MarkedProse
 from core.text.document import Document
 from core.text.edits import Edit, Span
 
-_MONTH = f"(?P<month>{MONTHS.replace(' ', '|')})"
+_MONTH = f"(?P<month>{ANY_MONTH})"
 _DAY = r"(?P<day>[1-9]|[12]\d|3[01])(?:st|nd|rd|th)?"
 # A date that shares its month or year with another, as in "3 and 4 May 2001", is left alone. So is
 # one that may be part of a citation: in brackets, or in the name of a statute.
 _DATE = regex.compile(
     rf"""(?=[\dA-Z])  # Without this, the look behind would start from each space of a long run.
     (?<! [\w/.–-] | \bthe\s+ | \b(?:Act|Law|Decree|Treaty|Convention)\s+of\s+
-            | (?: \b\d\d?(?:st|nd|rd|th)? | {MONTHS.replace(" ", "|")} )
+            | (?: \b\d\d?(?:st|nd|rd|th)? | {ANY_MONTH} )
               (?: ,?\s+(?:and|or|to|until)\s+ | ,\s* | \s*[–-]\s* ) )
     (?: {_DAY} \s+ {_MONTH} ,? | {_MONTH} \s+ {_DAY} , )
     \s+ (?P<year> (?:1[6-9]|20)\d\d ) (?! [\w/–-] | [^()]{{0,60}} \) )""",
