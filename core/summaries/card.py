@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import Any
 
-from pydantic import BaseModel, Field
+from pydantic import BaseModel, Field, model_validator
 
 from core.datasets.cases import DataNotes
 from core.estimate import Estimate
@@ -46,6 +46,7 @@ class SummaryRecord(BaseModel, frozen=True):
 
 
 class SummaryCard(Versioned, frozen=True):
+    format_version: int = 2
     normaliser_version: int = NORMALISER_VERSION
     design: SummarizerConfig
     encoder_revision: Revision | None
@@ -55,6 +56,13 @@ class SummaryCard(Versioned, frozen=True):
     training: SummaryRecord
     test_scores: tuple[SummaryScore, ...] = ()
     """Its own first, then its baselines'."""
+
+    @model_validator(mode="before")
+    @classmethod
+    def _from_version_1(cls, fields: dict[str, Any]) -> dict[str, Any]:
+        if fields.get("format_version") != 1:
+            return fields
+        return fields | {"design": fields["design"] | {"traits": False}}
 
 
 def read_summary_card(folder: Path) -> SummaryCard:

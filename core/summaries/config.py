@@ -1,6 +1,7 @@
 """The shape of a summarizer."""
 
-from typing import Literal, Self
+from collections.abc import Iterator
+from typing import Any, Literal, Self
 
 from pydantic import BaseModel, Field
 
@@ -22,6 +23,13 @@ class SummarizerConfig(BaseModel, frozen=True, extra="forbid"):
     tuning: Literal["frozen", "lora", "full"] = Field(
         "frozen", description="Whether the encoder learns too. A frozen one is far quicker."
     )
+
+    traits: bool = Field(
+        True, description="The selector also sees legal cues, and which phrases the text repeats."
+    )
+
+    def __repr_args__(self) -> Iterator[tuple[str | None, Any]]:
+        return (pair for pair in super().__repr_args__() if pair != ("traits", False))
 
     def __repr_name__(self) -> str:
         """Stored reports and unfinished trainings are found by a digest of this text."""

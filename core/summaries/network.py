@@ -9,9 +9,10 @@ from torch.nn.functional import normalize
 from core.encoders.tokens import TokenIds
 from core.encoders.tunable import Tunable, add_adapter
 from core.progress import Progress, ignore_progress
-from core.summaries.config import Selector, SummarizerConfig
+from core.summaries.config import SummarizerConfig
 from core.summaries.encoder import FrozenEncoder, SentenceEncoder
 from core.summaries.source import Source
+from core.summaries.traits import TRAITS
 
 WIDTH = 128
 _FEATURES = 7
@@ -21,9 +22,11 @@ _STRETCH = 512
 
 
 class SelectorLayers(nn.Module):
-    def __init__(self, kind: Selector, width: int) -> None:
+    def __init__(self, design: SummarizerConfig, width: int) -> None:
         super().__init__()
+        kind = design.selector
         self.meaning, self.place = nn.Linear(width, WIDTH), nn.Linear(_FEATURES, WIDTH)
+        self.wording = nn.Linear(TRAITS, WIDTH) if design.traits else None
         self.dropout = nn.Dropout(0.2)
         self.lstm = nn.LSTM(WIDTH, WIDTH // 2, bidirectional=True) if kind == "lstm" else None
         self.layers = nn.Sequential(
@@ -34,10 +37,13 @@ class SelectorLayers(nn.Module):
         )
         self.score = nn.Linear(WIDTH, 1)
 
-    def forward(self, vectors: Tensor, lengths: Tensor) -> tuple[Tensor, Tensor]:
+    def forward(self, vectors: Tensor, source: Source) -> tuple[Tensor, Tensor]:
         """Each sentence's logit, and the state behind it."""
         scaled = vectors * vectors.shape[1] ** 0.5 / 4
+        lengths = torch.from_numpy(source.lengths).to(vectors)
         states = self.meaning(self.dropout(scaled)) + self.place(_features(vectors, lengths))
+        if self.wording:
+            states = states + self.wording(torch.from_numpy(source.traits).to(vectors))
         if self.lstm:
             states = states + self.lstm(states)[0]
         stretches = states.tensor_split(-(-len(states) // _STRETCH))
@@ -70,7 +76,7 @@ class SummaryNetwork(Tunable):
             add_adapter(encoder, _LORA_RANK)
         base = encoder.encoder if isinstance(encoder, FrozenEncoder) else encoder
         self.chunks = base.chunks
-        self.selector = SelectorLayers(design.selector, base.width)
+        self.selector = SelectorLayers(design, base.width)
 
     def forward(
         self, source: Source, chunks: Sequence[TokenIds], progress: Progress = ignore_progress
@@ -80,7 +86,5 @@ class SummaryNetwork(Tunable):
             vectors = torch.from_numpy(self.encoder.vectors(chunks, progress)).to(device)
         else:
             vectors = torch.cat(self.encoder(chunks))
-        found: tuple[Tensor, Tensor] = self.selector(
-            vectors, torch.from_numpy(source.lengths).to(vectors)
-        )
+        found: tuple[Tensor, Tensor] = self.selector(vectors, source)
         return found

@@ -4,13 +4,13 @@ from dataclasses import dataclass
 from functools import cache
 
 import numpy as np
-import regex
 from safetensors.numpy import load_file
 
 from core.assets import ASSETS
 from core.encoders.cache import Vector
 from core.judgment.scores import calibrate
 from core.summaries.source import Numbers, Source
+from core.summaries.traits import cues
 
 ROLES = (
     *("facts", "a party's argument", "statute", "precedent"),
@@ -21,28 +21,13 @@ TESTED_ON = "India"
 """The legal system of its training cases. No other's sentences are given a role."""
 SURE = 0.85
 
-_CUES = [
-    regex.compile(cue, regex.IGNORECASE)
-    for cue in (
-        r"\b(?:conten[dt]|submi[ts]|argu|urged)",
-        r"\b(?:counsel|solicitor|attorney|mr|shri)\b",
-        r"\sv(?:s|ersus)?\.?\s|\b(?:supra|SCC|AIR|SCR|Indlaw)\b",
-        r"\b(?:shall|provided|means)\b",
-        r"\b(?:section|article|rule|clause)\b",
-        r"\b(?:we|our|us)\b",
-        r"\b(?:high court|trial court|tribunal|judge)\b.*\b(?:held|found|dismissed|allowed)\b",
-        r"\b(?:is|are|be)\s+(?:\w+\s+)?(?:allowed|dismissed|set aside)\b|\bcosts\b",
-        r"\b(?:19|20)\d\d\b",
-        r"\b(?:held|observed|observations?)\b",
-    )
-]
 _REACHES, _PLACES = (1, 4), 8
 
 
 def features(source: Source, vectors: Vector) -> Numbers:
     """A sentence's meaning and cues, its neighbours', and its place. Roles come in runs."""
-    cues = np.array([[bool(cue.search(line)) for cue in _CUES] for line in source.lines])
-    own, place = np.hstack([vectors, cues / 3]), np.arange(len(source))
+    own: Numbers = np.column_stack([vectors, cues(source.lines) / 3])
+    place = np.arange(len(source))
     totals = np.vstack([np.zeros(own.shape[1]), own.cumsum(0)])
     around = []
     for reach in _REACHES:

@@ -74,6 +74,12 @@ class Source:
         """The number of words in each sentence."""
         return np.array([line.count(" ") + 1 for line in self.lines])
 
+    @cached_property
+    def traits(self) -> NDArray[np.float32]:
+        from core.summaries.traits import traits  # Imports scikit-learn.
+
+        return traits(self.normal_lines)
+
     def only(self, picks: Iterable[int]) -> Source:
         return Source(self.text, [self.spans[index] for index in picks])
 
