@@ -47,6 +47,7 @@ echr-starters: $(VENV)/installed
 		--black-box-cases 5 --update-cards --output build/starters
 	$(BIN)/mootcourt sensitivity $(ECHR_DATA) --split test --model echr,echr-linear --examples 0 \
 		--output build/sensitivity
+	$(BIN)/mootcourt attack core/assets/samples/detention-on-remand.txt --json >core/assets/reports/flip.json
 	cp build/starters/report.json build/sensitivity/sensitivity.json core/assets/reports
 
 scotus-starter: $(VENV)/installed

@@ -73,7 +73,7 @@ def time_page(people: list[int], folder: Path) -> None:
     print(f"next item: median {np.median(times):.0f} ms, 95% {np.percentile(times, 95):.0f} ms")
     began = time.perf_counter()
     found = study_results.findings(COMMAND_LINE, study)
-    study_wording.annotator_rows(found), study_wording.agreement_rows(found.results)
+    study_wording.rate_rows(found.results), study_wording.agreement_rows(found.results)
     print(f"its results: {time.perf_counter() - began:.1f} s")
 
 

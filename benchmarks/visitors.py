@@ -40,7 +40,7 @@ def new_page(browser: Browser, server: Server, title: str) -> Page:
 
 
 def time_scrolling(page: Page, text: str) -> None:
-    until_answered(page, ".js-plotly-plot", prepare(page, HEATMAP, text, DEFAULT_MODEL))
+    until_answered(page, ".vega-embed", prepare(page, HEATMAP, text, DEFAULT_MODEL))
     page.wait_for_timeout(2000)
     frames = page.evaluate(_SCROLL)
     print(f"a frame: median {np.median(frames):.0f} ms, 95% {np.percentile(frames, 95):.0f} ms")

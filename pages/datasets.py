@@ -12,14 +12,17 @@ from mootcourt.presentation.data_wording import describe_dataset, describe_rule,
 from mootcourt.presentation.spreadsheets import csv_bytes
 from mootcourt.services.datasets import datasets
 from mootcourt.services.storage.kinds import Artifact
-from mootcourt.ui.admin.artifacts import offer_deletion
 from mootcourt.ui.datasets.audit import show_audit
 from mootcourt.ui.datasets.import_form import show_new_data
 from mootcourt.ui.datasets.rule_form import show_rule_form
 from mootcourt.ui.datasets.sentence_form import show_sentence_form
-from mootcourt.ui.shared import access, jobs, tasks
+from mootcourt.ui.jobs.following import follow
+from mootcourt.ui.menu import lead_on
+from mootcourt.ui.shared import access, tasks
 from mootcourt.ui.shared.files import offer_file
+from mootcourt.ui.shared.keeping import in_address
 from mootcourt.ui.shared.literal import literal
+from mootcourt.ui.training.artifacts import offer_deletion
 
 NEW = "＋ Add a data set"
 
@@ -50,9 +53,7 @@ def show_dataset(name: str) -> None:
     if not is_labelled:
         show_omissions(description)
         return
-    tabs = st.tabs(
-        ["Audit", "Recurring sentences", "Text rule", f"Left out ({len(description.left_out):,})"]
-    )
+    tabs = st.tabs(["Audit", "Recurring sentences", "Text rule", "Left out"], **in_address("tab"))
     with tabs[2]:
         show_rule_form(actor, name, notes.rule)
     with tabs[3]:
@@ -77,7 +78,7 @@ def follow_import() -> None:
     if number := st.session_state.pop("importing", None):
         if (job := control.view(actor, number)).is_active:
             st.session_state.importing = number
-            jobs.follow(number)
+            follow(number)
         elif job.state == "done":
             st.session_state.dataset = job.work.name
         else:
@@ -90,7 +91,11 @@ with st.container(), access.showing_errors():
     follow_import()
 
 choices = [*datasets.names(actor), NEW]
-choice = st.selectbox("Data set", choices, key="dataset", width=400) if len(choices) > 1 else NEW
+choice = (
+    st.selectbox("Data set", choices, width=400, **in_address("dataset"))
+    if len(choices) > 1
+    else NEW
+)
 if choice == NEW:
     st.markdown(
         "Make a data set from your own decisions and coding sheet, or fetch a public one. It is "
@@ -99,3 +104,4 @@ if choice == NEW:
     show_new_data(actor)
 else:
     show_dataset(choice)
+    lead_on("datasets")

@@ -2,13 +2,12 @@
 
 import streamlit as st
 
-from core.assets import ASSETS
 from mootcourt.presentation.glossary import GLOSSARY
 from mootcourt.services.accounts import accounts
-from mootcourt.services.datasets.samples import sample_cases
-from mootcourt.ui.menu import page
+from mootcourt.ui.case.tour import show_stored_flip, show_tour, start_tour
+from mootcourt.ui.jobs.following import launch_quick_try
+from mootcourt.ui.menu import open_page
 from mootcourt.ui.shared import access
-from mootcourt.ui.shared.jobs import launch_quick_try
 
 actor = access.require_explorer()
 st.title(":material/balance: mootcourt", anchor=False)
@@ -19,16 +18,17 @@ st.markdown(
     "Then train a model that is harder to fool, and measure whether it is."
 )
 
-researcher, annotator, admin = st.columns(3, border=True)
-with researcher:
-    st.subheader("Explore a case", anchor=False)
-    st.markdown("Start with a prediction. The case then follows you from page to page.")
-    with st.container(horizontal=True):
-        if st.button("Try a sample case", type="primary"):
-            st.session_state.case_text = next(iter(sample_cases().values()))
-            st.switch_page(page("prediction"))
-        if st.button("Use your own"):
-            st.switch_page(page("prediction"))
+with st.container(horizontal=True):
+    st.button("Show me on a sample case", type="primary", on_click=start_tour)
+    if st.button("Use a case of your own"):
+        open_page("prediction")
+with st.container(), access.showing_errors():
+    if st.session_state.get("is_on_tour"):
+        show_tour()
+    else:
+        show_stored_flip()
+
+annotator, admin = st.columns(2, border=True)
 with annotator:
     st.subheader("Rate changes", anchor=False)
     st.markdown("Say by keyboard whether each rewording keeps the meaning and the legal effect.")
@@ -36,25 +36,23 @@ with annotator:
         st.caption("Open the invitation link that you were sent, or:")
         access.show_sign_in()
     elif st.button("Start annotating"):
-        st.switch_page(page("annotate"))
+        open_page("annotate")
 with admin:
     st.subheader("Run a project", anchor=False)
     st.markdown("Add your own decisions, train and attack models on them, and invite annotators.")
     if actor:
         with st.container(horizontal=True):
             if st.button("Add your data"):
-                st.switch_page(page("datasets"))
+                open_page("datasets")
+            if st.button("Train a model"):
+                open_page("training", section="New job")
             if st.button("Quick try on fictional data"):
                 launch_quick_try(actor)
-                st.switch_page(page("admin"))
+                open_page("training")
     elif accounts.has_admin():
         st.caption("This needs a researcher's account, to which an admin can invite you.")
     else:
         st.caption("The terminal that runs this server shows a link that makes the first account.")
 
-st.image(
-    ASSETS / "flip.png",
-    "A real result on a fictional case: one routine sentence reverses the starter model's answer.",
-)
 with st.expander("The words used here"):
     st.markdown("\n".join(f"- **{word}.** {meaning}" for word, meaning in GLOSSARY.items()))

@@ -1,54 +1,42 @@
 """What a study's annotators found."""
 
-from functools import partial
+from collections.abc import Callable
 
 import streamlit as st
 
 from mootcourt.presentation import study_wording
 from mootcourt.presentation.markup import parts
 from mootcourt.services.studies import studies, study_results
+from mootcourt.ui.menu import lead_on
 from mootcourt.ui.shared import access
-from mootcourt.ui.shared.files import offer_file
-from mootcourt.ui.studies.findings import show_annotators, show_disagreement, show_rejected
+from mootcourt.ui.shared.keeping import in_address
+from mootcourt.ui.studies.adjudication import show_disagreement, show_verdicts
+from mootcourt.ui.studies.findings import show_annotators, show_exports, show_rates, show_rejected
 
 actor = access.require("researcher")
 st.title("How many attacks were fair?", anchor=False)
 if not (known := {study.name: study.id for study in studies.overviews(actor)}):
     st.info("There is no study yet. Make one under Studies.")
     st.stop()
-study_id = known[st.selectbox("Study", known, key="results_of", width=400, persist_state="session")]
+study_id = known[st.selectbox("Study", known, width=400, **in_address("study"))]
 with st.spinner("Counting the ratings"):
     found = study_results.findings(actor, study_id)
 results = found.results
+for headline in study_wording.headlines(results):
+    st.html(parts.banner(headline))
 st.progress(len(results.verdicts) / len(results.counted), study_wording.describe_progress(results))
 
-rates, disagreements, annotators, rejected, export = st.tabs(
-    ["Success rates", "Disagreements", "Annotators", "Rejected changes", "Export"]
-)
-with rates:
-    st.subheader(study_wording.HEADLINE, anchor=False)
-    st.html(parts.table(study_wording.rate_rows(results)))
-    st.caption(f"{study_wording.RATES_KEY} {study_wording.describe_rule(results.settings.rule)}")
-    st.subheader("Agreement between annotators", anchor=False)
-    st.html(parts.table(study_wording.agreement_rows(results)))
-    st.caption(study_wording.AGREEMENT_KEY)
-    if results.settings.asks_if_altered:
-        st.markdown(study_wording.describe_detection(results))
-with disagreements:
-    show_disagreement(actor, results)
-with annotators:
-    show_annotators(study_id, found)
-with rejected:
-    show_rejected(results)
-with export:
-    has_valid = any(results.verdicts.values())
-    with st.container(horizontal=True):
-        for name in study_results.EXPORTS:
-            if results.ratings and (has_valid or not name.startswith("validated")):
-                offer_file(name, partial(study_results.export, actor, study_id, name))
-    if not has_valid:
-        st.info(f"This study has no {'valid example' if results.ratings else 'rating'} yet.")
-    st.caption(
-        "The ratings include every revision, and those that do not count. validated.jsonl has "
-        "the valid examples: under Admin, train a classifier with “harden on examples”."
-    )
+# Only the open tab is worked out, since a large study takes a second for each.
+TABS: dict[str, Callable[[], None]] = {
+    "Success rates": lambda: show_rates(results),
+    "Disagreements": lambda: show_disagreement(actor, results),
+    "Your verdicts": lambda: show_verdicts(actor, study_id, results),
+    "Annotators": lambda: show_annotators(study_id, found),
+    "Rejected changes": lambda: show_rejected(results),
+    "Export": lambda: show_exports(actor, study_id, results),
+}
+for tab, show in zip(st.tabs(list(TABS), **in_address("tab")), TABS.values(), strict=True):
+    if tab.open:
+        with tab:
+            show()
+lead_on("results")

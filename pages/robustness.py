@@ -4,10 +4,14 @@ import streamlit as st
 
 from core.robustness.report import Report
 from mootcourt.presentation import robustness_tables
+from mootcourt.presentation.figures.many_cases import accuracy_curves
 from mootcourt.presentation.markup import parts
 from mootcourt.presentation.wording import CONDITION_MEANINGS, CONDITION_NAMES, LEVEL_NAMES
 from mootcourt.services.reports import reports
-from mootcourt.ui.shared import access, charts
+from mootcourt.ui.menu import lead_on
+from mootcourt.ui.shared import access
+from mootcourt.ui.shared.charts import show_chart
+from mootcourt.ui.shared.keeping import in_address, kept
 from mootcourt.ui.shared.literal import literal
 from mootcourt.ui.shared.reports import download_report, report_input
 
@@ -17,13 +21,13 @@ report = Report.read(report_input(reports.REPORT), "report")
 
 for headline in robustness_tables.headlines(report):
     st.html(parts.banner(headline))
-overview, paper_tables = st.tabs(["Overview", "The paper's five tables"])
+overview, paper_tables = st.tabs(["Overview", "The paper's five tables"], **in_address("tab"))
 with overview:
     if rows := robustness_tables.overview_rows(report):
         st.subheader(robustness_tables.OVERVIEW, anchor=False)
         st.html(parts.table(rows))
     for caution in robustness_tables.cautions(report):
-        st.warning(literal(caution), icon=":material/warning:")
+        st.html(parts.caution(caution))
     st.caption(
         "A case counts as right only if every attack on it failed. Balanced accuracy gives each "
         "label the same weight, so a constant answer gains nothing. "
@@ -39,10 +43,13 @@ with overview:
             default=levels[0],
             required=True,
             format_func=LEVEL_NAMES.__getitem__,
+            **kept("level of the curves"),
         )
         for data in (data for data, level in curves if level == shown):
             st.markdown(f"**{literal(data)}**")
-            charts.curves(curves[data, shown], robustness_tables.majority(report, data))
+            show_chart(
+                accuracy_curves(curves[data, shown], robustness_tables.majority(report, data)), data
+            )
 with paper_tables:
     st.caption(robustness_tables.method_note(report))
     for table in robustness_tables.tables(report):
@@ -57,3 +64,4 @@ with paper_tables:
         st.subheader("The models", anchor=False)
         st.html(parts.table(rows))
 download_report(report)
+lead_on("robustness")

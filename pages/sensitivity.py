@@ -7,6 +7,7 @@ from mootcourt.ui.menu import lead_on
 from mootcourt.ui.sensitivity.findings import show_findings
 from mootcourt.ui.sensitivity.what_ifs import show_what_ifs
 from mootcourt.ui.shared import access
+from mootcourt.ui.shared.keeping import kept
 
 actor = access.require_explorer()
 st.title("Does the answer change with what should not matter?", anchor=False)
@@ -16,9 +17,8 @@ mode = st.segmented_control(
     modes,
     default=modes[not st.session_state.get("case_text")],
     required=True,
-    key="sensitivity of",
-    persist_state="session",
     label_visibility="collapsed",
+    **kept("sensitivity of"),
 )
 if mode == modes[1]:
     show_findings(actor)

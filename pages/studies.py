@@ -6,6 +6,7 @@ from core.annotation.results import Overview
 from mootcourt.presentation.study_wording import describe_rule, describe_study
 from mootcourt.presentation.wording import count
 from mootcourt.services.studies import studies
+from mootcourt.ui.menu import lead_on
 from mootcourt.ui.shared import access, tasks
 from mootcourt.ui.shared.literal import literal
 from mootcourt.ui.studies.form import show_study_form
@@ -55,6 +56,8 @@ st.markdown(
 existing = studies.overviews(actor)
 for study in existing:
     show_study(study)
+if existing:
+    lead_on("studies")
 with access.showing_errors():
     offer_trial()
 st.subheader("A new study", anchor=False)

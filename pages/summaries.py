@@ -14,7 +14,9 @@ from mootcourt.services.models import summarizers
 from mootcourt.services.summaries import summaries
 from mootcourt.ui.case.case_input import case_input
 from mootcourt.ui.case.summaries import reference_input, show_comparison
+from mootcourt.ui.menu import lead_on
 from mootcourt.ui.shared import access, tasks
+from mootcourt.ui.shared.keeping import in_address, kept
 from mootcourt.ui.shared.literal import literal
 from mootcourt.ui.shared.reports import download_report, report_input
 
@@ -34,21 +36,19 @@ def compare(
 def show_document() -> None:
     if not (document := case_input("Summarize", whole=True)):
         return
+    st.session_state.setdefault("summarizers", list(summarizers.STARTERS))
     with st.container(horizontal=True, vertical_alignment="bottom"):
         names = st.multiselect(
             "Summarizers and baselines to compare",
             summarizers.names(),
-            summarizers.STARTERS,
-            key="summarizers",
             max_selections=4,
+            width=440,
             help=GLOSSARY["SL and RL"],
-            persist_state="session",
+            **kept("summarizers"),
         )
-        count = st.number_input(
-            "Sentences", 1, 200, 8, key="summary_length", width=150, persist_state="session"
-        )
+        count = st.number_input("Sentences", 1, 200, 8, width=150, **kept("summary_length"))
         reference = reference_input()
-        separate = st.toggle("Include separate opinions", key="separate", persist_state="session")
+        separate = st.toggle("Include separate opinions", **kept("separate"))
     work = partial(compare, document, names, count, reference, separate)
     if not names:
         st.info("Choose a summarizer.")
@@ -58,6 +58,7 @@ def show_document() -> None:
         found = tasks.result_of("summaries", (*names, count, reference, separate), work, patience=2)
     if found:
         show_comparison(found)
+        lead_on("summaries")
 
 
 def show_results() -> None:
@@ -73,7 +74,9 @@ def show_results() -> None:
 
 access.require_explorer()
 st.title("Which sentences matter most?", anchor=False)
-document_tab, results_tab = st.tabs(["Summarize a document", "How the summarizers score"])
+document_tab, results_tab = st.tabs(
+    ["Summarize a document", "How the summarizers score"], **in_address("tab")
+)
 with results_tab:
     show_results()
 with document_tab:

@@ -11,6 +11,7 @@ from mootcourt.services.storage.database import writing
 
 TEXT = "The hearing began late. The tenant got a big *award* of <b>$500</b> in case {}."
 SWAPS = [("began", "started"), ("big", "large")]
+MANY_SWAPS = [*SWAPS, ("late", "tardy"), ("tenant", "lessee"), ("got", "won"), ("case", "suit")]
 
 
 def person(name, role="annotator"):

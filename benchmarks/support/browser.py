@@ -2,6 +2,7 @@
 
 import contextlib
 import os
+import re
 import secrets
 import shutil
 import socket
@@ -32,8 +33,7 @@ class Server:
 @contextlib.contextmanager
 def running_server(folder: Path, *flags: str) -> Iterator[Server]:
     """`mootcourt serve` on a free port, started in `folder`."""
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        port = probe.getsockname()[1]
+    port = free_port()
     command = [str(Path(sys.executable).with_name("mootcourt")), "serve", f"--port={port}", *flags]
     log, environment = folder / "server.log", os.environ | {"STREAMLIT_SERVER_HEADLESS": "true"}
     with log.open("w") as output:
@@ -42,7 +42,7 @@ def running_server(folder: Path, *flags: str) -> Iterator[Server]:
         )
     try:
         deadline = time.monotonic() + _START_SECONDS
-        while not _answers(port):
+        while not answers(port):
             if process.poll() is not None or time.monotonic() > deadline:
                 raise RuntimeError(f"The server did not start:\n{log.read_text()}")
             time.sleep(0.05)
@@ -52,7 +52,12 @@ def running_server(folder: Path, *flags: str) -> Iterator[Server]:
         process.wait(30)
 
 
-def _answers(port: int) -> bool:
+def free_port() -> int:
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        return int(probe.getsockname()[1])
+
+
+def answers(port: int) -> bool:
     """It listens before it has started up."""
     with contextlib.suppress(OSError), socket.create_connection(("127.0.0.1", port), 5) as client:
         client.sendall(b"GET / HTTP/1.0\r\n\r\n")
@@ -97,7 +102,7 @@ def settle(page: Page) -> None:
 
 
 def choose(page: Page, label: str, name: str) -> None:
-    option = page.get_by_role("option", name=name, exact=True)
+    option = page.get_by_role("option", name=re.compile(rf"^{re.escape(name)}(?: · |$)"))
     # The list closes again if the page is still scrolling or being drawn.
     for _ in range(5):
         page.get_by_role("combobox", name=label).click()

@@ -1,7 +1,7 @@
 """What a study's ratings add up to. Only examples that have all their annotators count."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from statistics import median
@@ -72,7 +72,9 @@ class Substitution(NamedTuple):
 class Results:
     settings: StudySettings
     origin: Origin
-    contents: dict[int, Content]
+    contents: Mapping[int, Content]
+    strata: dict[int, int]
+    """Of the items that are examples."""
     ratings: list[Rating]
     excluded: set[int]
     adjudicated: dict[int, bool]
@@ -80,9 +82,7 @@ class Results:
     @cached_property
     def counted(self) -> dict[int, list[Rating]]:
         """By example, in the study's order."""
-        found: dict[int, list[Rating]] = {
-            item: [] for item, content in self.contents.items() if content.stratum is not None
-        }
+        found: dict[int, list[Rating]] = {item: [] for item in self.strata}
         for rating in self.ratings:
             if rating.item in found and rating.annotator not in self.excluded:
                 found[rating.item].append(rating)
@@ -113,8 +113,8 @@ class Results:
         return sorted(found, key=lambda item: self.verdicts[item] is not None)
 
     def validated(self) -> Iterator[Validated]:
-        sampled = Counter(self.contents[item].stratum for item in self.counted)
-        decided = Counter((self.contents[item].stratum, v) for item, v in self.verdicts.items())
+        sampled = Counter(self.strata.values())
+        decided = Counter((self.strata[item], v) for item, v in self.verdicts.items())
         for place, stratum in enumerate(self.origin.strata):
             valid = decided[place, True]
             yield Validated(stratum, sampled[place], valid + decided[place, False], valid)

@@ -1,5 +1,6 @@
 """Agreement between annotators, and a success rate that only valid examples count towards."""
 
+from collections import Counter
 from collections.abc import Hashable, Iterable, Sequence
 from typing import Literal
 
@@ -17,7 +18,9 @@ def alpha(
     level: Literal["nominal", "ordinal"],
 ) -> float | None:
     """Krippendorff's. None without two ratings of some item, or if every rating is the same."""
-    counts = np.array([[unit.count(value) for value in values] for unit in units if len(unit) > 1])
+    alike = Counter(tuple(unit) for unit in units if len(unit) > 1)
+    distinct = np.array([[unit.count(value) for value in values] for unit in alike])
+    counts = distinct.repeat(list(alike.values()), 0)
     if np.count_nonzero(counts.sum(0)) < 2:
         return None
     domain = list(range(len(values)))

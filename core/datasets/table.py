@@ -1,14 +1,25 @@
 """Cases from a user's file, and cases as rows of a JSON Lines table."""
 
+from contextlib import suppress
+
 from core.datasets.cases import Case
 from core.datasets.label_sets import is_set, members
-from core.datasets.sheet import TABLE_SUFFIXES, Row, as_text, as_written, heading, read_rows
+from core.datasets.sheet import (
+    TABLE_SUFFIXES,
+    Row,
+    as_text,
+    as_written,
+    columns_of,
+    heading,
+    read_rows,
+)
 from core.errors import MootcourtError
 from core.text.files import File
 from core.text.readers import read_document
 
 _COLUMNS = ("id", "text", "label", "summary", "split", "subset")
 
+_ROWS_COMPARED = 100
 _SPLIT_NAMES = {
     **dict.fromkeys(["validation", "valid", "val", "development"], "dev"),
     "training": "train",
@@ -16,15 +27,26 @@ _SPLIT_NAMES = {
 }
 
 
-def read_cases(file: File) -> list[Case]:
+def read_cases(file: File, text_column: str = "text") -> list[Case]:
     """A table's cases, or a document as one case named after its file."""
     if file.suffix not in TABLE_SUFFIXES:
         text, remark = read_document(file)
         return [Case(file.stem, text, remark=remark)]
-    cases = [case_of(row) for row in read_rows(file, "text")]
+    cases = [case_of(row, text_column) for row in read_rows(file, text_column)]
     if not cases:
         raise MootcourtError(f"{file.name} has no cases.")
     return cases
+
+
+def text_columns(table: File) -> list[str]:
+    """The one headed “text” or, without it, every column, with the wordiest first."""
+    with suppress(MootcourtError):
+        if "text" in map(heading, columns_of(read_rows(table, "text"))):
+            return ["text"]
+    rows = read_rows(table)[:_ROWS_COMPARED]
+    return sorted(columns_of(rows), key=lambda name: -sum(len(row[name]) for row in rows)) or [
+        "text"
+    ]
 
 
 def case_of(row: Row, text_column: str = "text") -> Case:

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from core.explain.importance import Importance
 from core.judgment.card import Card
-from core.judgment.protocol import Classifier, Reading
+from core.judgment.protocol import Classifier, GradientReading, Reading
 from core.judgment.scores import Mask, Scores
 from core.progress import Progress, ignore_progress
 from core.text.document import Document
@@ -33,14 +33,19 @@ def explain_by_deletion(
     document: Document,
     within: Span | None = None,
     progress: Progress = ignore_progress,
+    so_far: Importance | None = None,
 ) -> Iterator[Importance]:
     """Yield the map as it fills, for the whole document or the words `within` a passage."""
     done, total = 0, 1
     reading = model.read(document.text, lambda *_: progress("Deleting each word", done, total))
-    importance = unmeasured(model.card, reading, document, document.words)
-    wanted = np.flatnonzero(importance.read & words_within(document, within))
+    importance = so_far or unmeasured(model.card, reading, document, document.words)
+    wanted = np.flatnonzero(importance.read & ~importance.measured & words_within(document, within))
     total = len(wanted)
     yield importance
+    if isinstance(reading, GradientReading) and total > _WORDS_A_STEP:
+        # The words that promise most come first, so that the map is of use long before its end.
+        estimates = reading.attribute(importance.label, [document.words[n] for n in wanted])
+        wanted = wanted[np.argsort(-np.abs(estimates), kind="stable")]
     for done in range(0, total, _WORDS_A_STEP):
         progress("Deleting each word", done, total)
         measure(importance, reading, wanted[done : done + _WORDS_A_STEP])
@@ -60,8 +65,8 @@ def measure(importance: Importance, reading: Reading, indexes: NDArray[np.intp])
     importance.scores[indexes] = equation_1(importance.card, reading.scores, after)
 
 
-def estimate_seconds(reading: Reading, document: Document, within: Span | None = None) -> float:
-    wanted = np.flatnonzero(reading.reads(document.words) & words_within(document, within))
+def estimate_seconds(reading: Reading, document: Document, wanted_words: Mask) -> float:
+    wanted = np.flatnonzero(reading.reads(document.words) & wanted_words)
     return reading.seconds_to_delete([document.words[index] for index in wanted])
 
 

@@ -123,7 +123,7 @@ class Heatmap:
     def _repr_html_(self) -> str:
         found = self._importance.coarser or self._importance
         shaded = markup.legend(found) + markup.heatmap(found, range(len(found.spans)))
-        return _styled(markup.parts.caution(self.caution) + shaded)
+        return _styled(markup.parts.caution(self.caution) + shaded + markup.describe_shades(found))
 
 
 @dataclass(frozen=True, repr=False)
@@ -201,7 +201,7 @@ class Campaign:
 
     def __repr__(self) -> str:
         return "\n\n".join(
-            "\n".join(table_lines(rows)) for rows in campaign_wording.tables(self.summary)
+            "\n".join(table_lines(rows)) for rows in campaign_wording.tables(self.summary).values()
         )
 
 

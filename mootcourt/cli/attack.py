@@ -59,7 +59,7 @@ def attack(
             yield found if isinstance(found, MootcourtError) else _answer(found)
         summary, write = campaign.summary, complain if as_json else say
         if len(cases) > 1 and summary.groups:
-            for rows in campaign_wording.tables(summary):
+            for rows in campaign_wording.tables(summary).values():
                 write("")
                 say_table(rows, write)
         for note in campaign_wording.notes(summary, many=len(cases) > 1):

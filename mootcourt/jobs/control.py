@@ -141,19 +141,29 @@ def cancel(actor: Actor, job_id: int) -> None:
         jobs.change(session, is_it, Job.state == "running", is_cancelling=True)
 
 
-def resume(actor: Actor, job_id: int) -> None:
-    if (found := _own(actor, job_id)).state not in STOPPED:
-        raise MootcourtError(f"Job {job_id} is {found.state}, so it cannot be resumed.")
-    _check_unclaimed(actor, found.work)
-    is_it, folder = jobs.with_parts(job_id), found.work.folder
-    with writing() as session:
+def check_resumable(actor: Actor, job: JobView) -> None:
+    """Refuses a job that is known to have no way of finishing."""
+    if job.state not in STOPPED:
+        raise MootcourtError(f"Job {job.id} is {job.state}, so it cannot be resumed.")
+    _check_unclaimed(actor, job.work)
+    is_it, folder = jobs.with_parts(job.id), job.work.folder
+    with reading() as session:
         has_begun = session.scalar(select(Job.id).where(is_it, Job.attempt > 0))
-        later = _making(session, folder, Job.id > job_id)
-        if folder.exists() and (later or not has_begun):
-            raise MootcourtError(
-                f"Other work has since made {folder.name}, so job {job_id} cannot be resumed."
-            )
-        jobs.change(session, is_it, Job.state.in_(STOPPED), state="queued", message="", status={})
+        later = _making(session, folder, Job.id > job.id)
+    if folder.exists() and (later or not has_begun):
+        raise MootcourtError(
+            f"Other work has since made {folder.name}, so job {job.id} cannot be resumed."
+        )
+    if job.work.directory is None:  # A command's relative paths start elsewhere.
+        confine(job.work)
+        job.work.check()
+
+
+def resume(actor: Actor, job_id: int) -> None:
+    check_resumable(actor, _own(actor, job_id))
+    is_stopped = jobs.with_parts(job_id), Job.state.in_(STOPPED)
+    with writing() as session:
+        jobs.change(session, *is_stopped, state="queued", message="", status={})
         job = _find(session, job_id)
     _deliver(job)
 

@@ -50,7 +50,7 @@ class TrainClassifier(_Training, frozen=True):
         training.check(self.design, self.settings, start, bool(self.examples or self.upload))
 
     def run(self, progress: Progress) -> str:
-        from mootcourt.presentation.model_wording import describe_dev_score
+        from mootcourt.presentation.model_wording import beside_baselines, describe_dev_score
         from mootcourt.services.classification import training
         from mootcourt.services.datasets import datasets
         from mootcourt.services.models import models
@@ -63,7 +63,7 @@ class TrainClassifier(_Training, frozen=True):
         plan = training.Plan(source, self.design, self.settings, start, examples)
         card = training.train(plan, folder, self.replace, progress)
         learned = [limit for limit in card.data.limits if limit not in source.notes.limits]
-        return " ".join([describe_dev_score(card), *learned])
+        return " ".join([beside_baselines(card), describe_dev_score(card), *learned])
 
 
 class TrainSummarizer(_Training, frozen=True):
@@ -81,6 +81,7 @@ class TrainSummarizer(_Training, frozen=True):
         summary_training.check(self.design, self.settings, bool(self.start_from))
 
     def run(self, progress: Progress) -> str:
+        from mootcourt.presentation.summary_wording import beside_baselines
         from mootcourt.services.datasets import datasets
         from mootcourt.services.models import summarizers
         from mootcourt.services.summaries import summary_training
@@ -92,7 +93,8 @@ class TrainSummarizer(_Training, frozen=True):
         pairs = divide(source.cases, settings.held_out, settings.max_cases)
         plan = summary_training.SummaryPlan(pairs, source.notes, self.design, settings, start)
         card = summary_training.train(plan, folder, self.replace, progress)
-        return f"Mean ROUGE on dev: {100 * max(card.training.dev_rouge):.1f}."
+        on_dev = f"Mean ROUGE on dev: {100 * max(card.training.dev_rouge):.1f}."
+        return f"{beside_baselines(card)} {on_dev}"
 
 
 class RunCampaign(JobSpec, frozen=True):
@@ -116,6 +118,7 @@ class RunCampaign(JobSpec, frozen=True):
 
         attacks.check(self.settings, card := models.find_card(self.model))
         named_campaigns.check_labels(card, *datasets.peek(Path(self.data)))
+        datasets.check_split(Path(self.data), self.split)
 
     def run(self, progress: Progress) -> str:
         from mootcourt.services.attacks import named_campaigns
@@ -145,6 +148,16 @@ class ReportRobustness(_Reporting, frozen=True):
     @property
     def gpus(self) -> int:
         return self.training.processes
+
+    def check(self) -> None:
+        from mootcourt.services.attacks import named_campaigns
+        from mootcourt.services.datasets import datasets
+        from mootcourt.services.models import models
+
+        for data in map(Path, () if self.corpus else self.data):
+            datasets.check_split(data, "test")
+            for model in self.models:
+                named_campaigns.check_labels(models.find_card(model), *datasets.peek(data))
 
     def run(self, progress: Progress) -> str:
         from mootcourt.services.datasets import datasets

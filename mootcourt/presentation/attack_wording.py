@@ -95,7 +95,8 @@ def describe_origin(result: AttackResult) -> str:
     if (revision := result.revision) and revision.replayed_from:
         facts = [f"Replayed on {made.model}, from {revision.replayed_from}"]
     if made.recipe and made.settings:
-        facts += [allowed_by(result), f"recipe {made.recipe.name}", *other_settings(made.settings)]
+        recipe = [f"recipe {made.recipe.name}"] * (made.recipe.name != AttackSettings().recipe)
+        facts += [allowed_by(result), *recipe, *other_settings(made.settings)]
     facts += [f"ordered by {made.guide}"] * bool(made.guide) + made.own_parts
     if result.repeats and not result.repeats.changed:
         facts.append(f"confirmed by {count(result.repeats.asked, 'repeated request')}")

@@ -3,7 +3,9 @@
 from core.attacks.statistics import CampaignSummary
 from core.estimate import Estimate
 from mootcourt.presentation.attack_wording import STATUS_NAMES
-from mootcourt.presentation.wording import count
+from mootcourt.presentation.wording import count, percent_range
+
+COSTS = "What it cost"
 
 _EDITS_SHOWN = (0, 1, 2, 5, 10, 20, 50, 100)
 _WHAT_CHANGED = {
@@ -14,12 +16,25 @@ _WHAT_CHANGED = {
 }
 
 
-def _shown(estimate: Estimate | None, digits: int = 2) -> str:
+def _shown(estimate: Estimate | None, digits: int) -> str:
     return estimate.shown(digits=digits) if estimate else "-"
 
 
-def tables(summary: CampaignSummary) -> list[list[dict[str, str]]]:
-    """Outcomes, costs and, where cases have labels, accuracy: a row a group in each."""
+def headline(summary: CampaignSummary) -> str:
+    if not (summary.groups and (rate := (every := summary.groups[0]).success_rate)):
+        return f"{summary.model} got no case right, so there was nothing to attack."
+    flips, wrong = (every.statuses.get(status, 0) for status in ("flipped", "already_wrong"))
+    effort = f", with {every.edits.value:.1f} changes on average" if every.edits else ""
+    return (
+        f"The attack flipped {flips:,} of {count(every.cases - wrong, 'case')} ({rate.value:.0%}) "
+        f"on {summary.model}{effort}."
+        + f" The model had {wrong:,} more wrong as they were written." * bool(wrong)
+        + f" {_WHAT_CHANGED['unguarded']}" * (summary.level == "unguarded")
+    )
+
+
+def tables(summary: CampaignSummary) -> dict[str, list[dict[str, str]]]:
+    """Outcomes, costs and, where cases have labels, accuracy, each under its title."""
     outcomes, costs, accuracies, curves = [], [], [], []
     limit = summary.settings.max_edits
     for group in summary.groups:
@@ -35,7 +50,7 @@ def tables(summary: CampaignSummary) -> list[list[dict[str, str]]]:
                 "Flipped": statuses["Flipped"],
                 "Of those, by wording": str(by_wording),
             } | statuses
-        outcomes.append(name | statuses | {"Success rate": _shown(group.success_rate)})
+        outcomes.append(name | statuses | {"Success rate": percent_range(group.success_rate, "-")})
         costs.append(
             name
             | {
@@ -50,19 +65,21 @@ def tables(summary: CampaignSummary) -> list[list[dict[str, str]]]:
             accuracies.append(
                 name
                 | {
-                    "Clean accuracy": _shown(group.clean_accuracy),
-                    "Under attack": _shown(group.accuracy_under_attack),
-                    "Commonest label": f"{group.majority_accuracy:.2f}",
+                    "As written": percent_range(group.clean_accuracy, "-"),
+                    "Under attack": percent_range(group.accuracy_under_attack, "-"),
+                    "Commonest label": f"{group.majority_accuracy:.0%}",
                 }
             )
             curves.append(
-                {"Accuracy, by changes allowed": group.group}
+                {"Changes allowed": group.group}
                 | {
-                    str(edits): f"{curve[min(edits, len(curve) - 1)].value:.2f}"
+                    str(edits): f"{curve[min(edits, len(curve) - 1)].value:.0%}"
                     for edits in [*(shown for shown in _EDITS_SHOWN if shown < limit), limit]
                 }
             )
-    return [table for table in (outcomes, accuracies, curves, costs) if table]
+    titled = {"How the attacks ended": outcomes, "How often the model is right": accuracies}
+    titled |= {"Its accuracy by the changes allowed": curves, COSTS: costs}
+    return {title: rows for title, rows in titled.items() if rows}
 
 
 def notes(summary: CampaignSummary, many: bool) -> list[str]:

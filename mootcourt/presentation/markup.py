@@ -30,6 +30,7 @@ from mootcourt.presentation import (
     summary_wording,
     wording,
 )
+from mootcourt.presentation.figures.many_cases import accuracy_curves
 
 _templates = Environment(
     loader=PackageLoader(__package__), autoescape=True, undefined=StrictUndefined, trim_blocks=True
@@ -47,10 +48,6 @@ _templates.filters["with_keywords"] = lambda *given: with_keywords(*given)
 parts: Any = _templates.get_template("parts.html").module
 """The macros of parts.html, as functions."""
 STYLE = _templates.get_template("style.css").render()
-
-SERIES = ["#288cdc", "#e68c00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00", "#c8b400", "#8a8a8a"]
-"""Colours for a chart's lines, after Okabe and Ito's colour-blind palette."""
-UNITS = {"gradient": "log-odds", "deletion": "probability", "passages": "probability"}
 
 # A word's share of the strongest score at which each shade begins.
 _SHADES = (0.12, 0.3, 0.6, 1.0)
@@ -123,14 +120,23 @@ def strongest_score(importance: Importance) -> float:
 
 def legend(importance: Importance) -> Markup:
     unmeasured = bool((importance.read & ~importance.measured).any())
-    unit, strongest = UNITS[importance.method], strongest_score(importance)
-    return Markup(
-        parts.legend(importance.label_name, importance.card.asked, strongest, unit, unmeasured)
+    return Markup(parts.legend(importance.label_name, importance.card.asked, unmeasured))
+
+
+def describe_shades(importance: Importance) -> str:
+    if importance.method == "gradient":
+        weight, unit = f"estimates what ignoring that {importance.unit} would cost", "log-odds"
+    else:
+        weight, unit = f"is what deleting that {importance.unit} costs", "probability"
+    return (
+        f"A weight {weight} the answer, in {unit}. The strongest shade is "
+        f"{strongest_score(importance):.2g} or more."
     )
 
 
-def heatmap(importance: Importance, shown: range) -> Markup:
-    """The document's spans with the indexes in `shown`, shaded by their scores."""
+def heatmap(importance: Importance, shown: range, opens_at: int = 0) -> Markup:
+    """The document's spans with the indexes in `shown`, shaded by their scores. The character
+    `opens_at` gets an anchor."""
     text, words = importance.document.text, importance.spans
     shades = np.searchsorted(
         _SHADES, np.abs(importance.scores) / strongest_score(importance), "right"
@@ -151,6 +157,9 @@ def heatmap(importance: Importance, shown: range) -> Markup:
                 marks += _lines(text, words[index], f'class="{shade}" title="{score:+.3g}"')
     start = words[shown.start].start if shown.start else importance.document.selection.start
     end = words[shown.stop].start if shown.stop < len(words) else importance.document.selection.end
+    if start < opens_at < end:
+        place = min([opens_at, *(mark.start for mark in marks if mark.end > opens_at)])
+        marks = sorted([*marks, Edit(place, place, '<span class="mc-opening"></span>')])
     return _paragraphs(text, Span(start, end), marks)
 
 
@@ -158,6 +167,13 @@ def _lines(text: str, span: Span, attributes: str) -> list[Edit]:
     """One element a line, so that none crosses the end of a paragraph."""
     lines = _LINE.finditer(text, *span)
     return [Edit(*line.span(), f"<span {attributes}>{escape(line[0])}</span>") for line in lines]
+
+
+def heatmap_page(importance: Importance, model: str) -> str:
+    shaded = legend(importance) + heatmap(importance, range(len(importance.spans)))
+    return _templates.get_template("heatmap.html").render(
+        model=model, card=importance.card, shaded=shaded, key=describe_shades(importance)
+    )
 
 
 def attack_report(document: Document, result: AttackResult, card: Card) -> str:
@@ -168,8 +184,12 @@ def attack_report(document: Document, result: AttackResult, card: Card) -> str:
 
 
 def robustness_report(report: Report, tables: Sequence[robustness_tables.Table]) -> str:
+    charts = {
+        (data, level): Markup(accuracy_curves(own, robustness_tables.majority(report, data)).svg())
+        for (data, level), own in robustness_tables.curves(report).items()
+    }
     return _templates.get_template("robustness.html").render(
-        report=report, tables=tables, words=robustness_tables, colours=SERIES
+        report=report, tables=tables, words=robustness_tables, charts=charts
     )
 
 
@@ -208,7 +228,7 @@ def _paragraphs(text: str, shown: Span, marks: Iterable[Edit]) -> Markup:
     """Escaped text in paragraphs, with each mark's HTML in the place of its span."""
     breaks = _PARAGRAPH_BREAK if _PARAGRAPH_BREAK.search(text) else _LINE_BREAK
     html = _marked(text, shown, marks, lambda plain: breaks.sub("</p><p>", plain))
-    return Markup(f'<div class="mc-text mc-long"><p>{html}</p></div>')
+    return Markup(f'<div class="mc-text mc-long" tabindex="0"><p>{html}</p></div>')
 
 
 def _marked(

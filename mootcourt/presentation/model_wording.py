@@ -52,6 +52,18 @@ def model_kind(card: Card) -> str:
     return design_name(card.config) + " with TF-IDF" * (card.winner == "combined")
 
 
+def title(card: Card) -> str:
+    """What it is, for someone who does not know its name."""
+    if not isinstance(design := card.design, ModelConfig):
+        return "chat model" if design.address else "imported model"
+    if not card.training.cases:
+        return "imported model"
+    kind = "word counts" if design.is_baseline or card.winner == "linear" else "neural"
+    kind += " with word counts" * (card.winner == "combined")
+    is_hardened = card.training.settings.get("method", "natural") != "natural"
+    return f"{card.data.name}, {kind}{', hardened' * is_hardened}"
+
+
 def describe_design(card: Card) -> str:
     match design := card.design:
         case ChatDesign():
@@ -114,6 +126,24 @@ def describe_dev_score(card: Card) -> str:
     return describe_combination(card) or f"{_dev_measure(card)}: {card.training.dev_score:.3f}."
 
 
+def beside_baselines(card: Card) -> str:
+    """Whether it beat them on its test cases, by macro-F1."""
+    if not card.test_scores:
+        return "Its data has no test cases, so it was not compared with a baseline."
+    found = card.test_scores[0]
+    others = {"the TF-IDF baseline": found.linear, "the commonest label": found.majority}
+    verdicts = [
+        f"{'beats' if found.macro_f1 > other.macro_f1 else 'does not beat'} {name} "
+        f"({other.macro_f1:.3f})"
+        for name, other in others.items()
+        if other
+    ]
+    return (
+        f"On {count(found.cases, 'test case')} its macro-F1 is {found.macro_f1:.3f}, which "
+        f"{listed(verdicts)}."
+    )
+
+
 def _dev_measure(card: Card) -> str:
     return "The mean of micro-F1 and macro-F1 on dev" if card.questions else "Macro-F1 on dev"
 
@@ -161,11 +191,11 @@ def scores_key(found: Evaluation) -> str:
         return (
             "F1 runs from 0 to 1, and is high if the labels that apply are named and no others. "
             "Micro-F1 counts each of them alike, and macro-F1 gives a rare label the weight of a "
-            "common one. The baselines show micro-F1 / macro-F1."
+            "common one."
         )
     return (
         "Accuracy is the share of right answers, with its 95% range. Macro-F1 also runs from 0 to "
-        "1, but gives every label the same weight. The baselines show accuracy / macro-F1."
+        "1, but gives every label the same weight."
     )
 
 
@@ -184,7 +214,7 @@ def score_rows(evaluations: Sequence[Evaluation]) -> list[dict[str, str]]:
         row["Macro-F1"] = f"{found.macro_f1:.3f}"
         for name, other in [("TF-IDF baseline", found.linear), ("Commonest label", found.majority)]:
             if other:
-                row[name] = f"{_headline(other):.3f} / {other.macro_f1:.3f}"
+                row[name] = f"{_headline(other):.3f} (macro-F1 {other.macro_f1:.3f})"
         rows.append(row)
     return rows
 

@@ -9,9 +9,15 @@ from core.attacks.levels import Level
 from core.estimate import Estimate
 from core.robustness import paper
 from core.robustness.report import ALL_CASES, MAJORITY, Line, Report, Score, UnderAttack
-from mootcourt.presentation.wording import CONDITION_NAMES, LEVEL_NAMES, METHOD_NAMES, count, listed
+from mootcourt.presentation.wording import (
+    CONDITION_NAMES,
+    LEVEL_NAMES,
+    METHOD_NAMES,
+    NOT_RUN,
+    count,
+    listed,
+)
 
-NOT_RUN = "not run"
 OVERVIEW = "Accuracy in the worst case, by what may change"
 _HARDENED = ("algorithm-2", "adversarial")
 # Each table's title, its methods (None for the baselines), and whether it is under attack.
@@ -54,16 +60,22 @@ def tables(report: Report) -> list[Table]:
     return found
 
 
+def short_name(line: Line) -> str:
+    """A model that has a name needs no mention of its design."""
+    is_hardened = line.method not in (None, "natural")
+    return ", ".join(line.names) + " (hardened)" * is_hardened if line.names else name_of(line)
+
+
 def headlines(report: Report) -> Iterator[str]:
-    """For each model, its accuracy as written and under the attack that may change most."""
+    """For each model, its accuracy as written and under each guarded attack."""
     for line in report.lines:
-        found = line.under("immaterial")
-        if line.subset == ALL_CASES and line.method and found:
-            name, attacked = ", ".join(line.names) or name_of(line), found.score
+        wording, routine = line.under("wording"), line.under("immaterial")
+        if line.subset == ALL_CASES and line.method and wording and routine:
             yield (
-                f"{name} is right on {line.clean.accuracy.value:.0%} of cases as they are written. "
-                f"Once rewording and routine sentences are allowed, it stays right on "
-                f"{attacked.accuracy.value:.0%} of {count(attacked.cases, 'case')}."
+                f"{short_name(line)} is right on {line.clean.accuracy.value:.0%} of cases as they "
+                f"are written. Of {count(wording.score.cases, 'case')} under attack, it stays "
+                f"right on {wording.score.accuracy.value:.0%} if they may be reworded, and on "
+                f"{routine.score.accuracy.value:.0%} if routine sentences may change too."
             )
 
 
@@ -77,7 +89,7 @@ def overview_rows(report: Report) -> list[dict[str, str]]:
     return [
         {
             "Test cases": f"{line.data}, {line.subset}",
-            "Model": name_of(line),
+            "Model": short_name(line),
             "As written": shown(line.clean),
         }
         | {
@@ -167,7 +179,7 @@ def curves(report: Report) -> dict[tuple[str, Level], dict[str, list[float]]]:
     for level, line in product(LEVEL_NAMES, report.lines):
         under = line.under(level)
         if under and under.curve and line.subset == ALL_CASES and line.model != MAJORITY:
-            found[line.data, level][name_of(line)] = under.curve
+            found[line.data, level][short_name(line)] = under.curve
     return found
 
 
@@ -183,7 +195,7 @@ def majority(report: Report, data: str, subset: str = ALL_CASES) -> float:
 def cautions(report: Report) -> Iterator[str]:
     """What a reader of the tables might otherwise miss."""
     for line in report.lines:
-        name = f"{line.data}, {line.subset}, {name_of(line)}"
+        name = f"{short_name(line)} on {line.data}, {line.subset}"
         if report.format_version == 1 and (check := line.black_box) and check.flipped:
             yield (
                 f"{name}: an attack without gradients flipped {check.flipped} of "
@@ -201,7 +213,7 @@ def cautions(report: Report) -> Iterator[str]:
         if no_better:
             yield (
                 f"{name}: always giving the commonest answer is at least as accurate "
-                f"({floor:.3f}) under {listed(no_better)}."
+                f"({floor:.0%}) under {listed(no_better)}."
             )
     yield from (f"Not trained. {failure}" for failure in report.failures)
     if report.left_out:

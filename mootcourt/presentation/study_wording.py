@@ -1,10 +1,11 @@
 """A study and its results as tables and sentences."""
 
+from collections.abc import Iterator
+
 from core.annotation.examples import Origin, Pool
 from core.annotation.results import HASTY_SECONDS, Findings, Overview, Results
 from core.annotation.settings import StudySettings, ValidityRule
-from core.estimate import Estimate
-from mootcourt.presentation.wording import count, duration, listed
+from mootcourt.presentation.wording import count, duration, listed, percent_range
 
 Rows = list[dict[str, str]]
 
@@ -21,8 +22,20 @@ AGREEMENT_KEY = (
 _MOST_SUBSTITUTIONS = 50
 
 
-def _percent(estimate: Estimate | None) -> str:
-    return estimate.shown(100, 0).replace(" (", "% (") if estimate else "not known"
+def headlines(results: Results) -> Iterator[str]:
+    for found in results.validated():
+        if not found.rated:
+            continue
+        model, recipe = found.stratum.model, found.stratum.recipe
+        attack = f"The attack {recipe}" if results.origin.strata[1:] else "The attack"
+        judged = f"{found.valid:,} of the {count(found.rated, 'flip')} that were rated"
+        if found.rate and found.raw_rate:
+            yield (
+                f"{attack} flipped {found.raw_rate.value:.0%} of the cases on {model}. Annotators "
+                f"accepted {judged}, so about {found.rate.value:.0%} can be flipped fairly."
+            )
+        else:
+            yield f"{attack} was used on {model}. Annotators accepted {judged}."
 
 
 def describe_rule(rule: ValidityRule) -> str:
@@ -79,9 +92,9 @@ def rate_rows(results: Results) -> Rows:
         {
             "Model": found.stratum.model,
             "Recipe": found.stratum.recipe,
-            "Validated success rate": _percent(found.rate),
-            "Raw success rate": _percent(found.raw_rate),
-            "Valid share": _percent(found.valid_share),
+            "Validated success rate": percent_range(found.rate),
+            "Raw success rate": percent_range(found.raw_rate),
+            "Valid share": percent_range(found.valid_share),
             "Valid / rated / sampled": f"{found.valid:,} / {found.rated:,} / {found.sampled:,}",
         }
         for found in results.validated()
@@ -95,8 +108,8 @@ def agreement_rows(results: Results) -> Rows:
 
 def describe_detection(results: Results) -> str:
     return (
-        f"Called altered: {_percent(results.called_altered(True))} of the altered "
-        f"passages, and {_percent(results.called_altered(False))} of the unaltered controls."
+        f"Called altered: {percent_range(results.called_altered(True))} of the altered "
+        f"passages, and {percent_range(results.called_altered(False))} of the unaltered controls."
     )
 
 

@@ -149,3 +149,14 @@ def metric_rows(comparison: Comparison, names: Sequence[str] = ROUGE_MEASURES) -
         return f"{100 * own.metrics[name]:.1f}{' ★' * bool(wins)}"
 
     return [{"Summary": own.name} | {_METRICS[n]: cell(own, n) for n in names} for own in scored]
+
+
+def beside_baselines(card: SummaryCard) -> str:
+    """Whether it beat the better of them on its test documents."""
+    if not (card.test_scores and (gain := (own := card.test_scores[0]).gain)):
+        return "Its data has no test documents, so it was not compared with a baseline."
+    return (
+        f"On {count(own.documents, 'test document')} it "
+        f"{'beats' if gain.value > 0 else 'does not beat'} the baseline {own.over}: the "
+        f"difference in mean ROUGE is {gain.shown(100, 1, '+')}."
+    )

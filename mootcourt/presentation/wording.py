@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 
 from core.attacks.levels import Condition, Level
+from core.estimate import Estimate
 from core.judgment.card import Card
 from core.judgment.outcome import Outcome, Outcomes
 from core.text.document import WORD
@@ -11,6 +12,7 @@ from core.text.edits import Span
 from core.text.normalise import normalise
 
 NOT_ADVICE = "A model's answer is a research result, not legal advice."
+NOT_RUN = "not run"
 METHOD_NAMES = {
     "natural": "natural training",
     "backtranslation": "back-translation",
@@ -41,6 +43,10 @@ def percent(probability: float) -> str:
     if not 0.001 <= probability <= 0.999:
         return "over 99.9%" if probability > 0.5 else "under 0.1%"
     return f"{probability:.2%}" if abs(probability - 0.5) < 0.001 else f"{probability:.1%}"
+
+
+def percent_range(estimate: Estimate | None, unknown: str = "not known") -> str:
+    return estimate.shown(100, 0).replace(" (", "% (") if estimate else unknown
 
 
 def count(number: int, noun: str) -> str:

@@ -14,7 +14,7 @@ from mootcourt.presentation import markup
 from mootcourt.services.accounts import accounts, links, sign_ins
 from mootcourt.services.accounts.credentials import SHORTEST_PASSWORD
 from mootcourt.services.storage.home import Environment
-from mootcourt.ui.shared.gate import COOKIE, SIGN_IN_PATH, base_path
+from mootcourt.ui.shared.gate import COOKIE, PAGE, SIGN_IN_PATH, base_path
 
 Fields = dict[str, str]
 
@@ -74,7 +74,10 @@ def _join(request: Request, fields: Fields | None) -> Response:
 def _signed_in(request: Request, token: str) -> Response:
     if earlier := request.cookies.get(COOKIE):
         sign_ins.sign_out(earlier)
-    response = RedirectResponse(f"{base_path()}/", 303, _HEADERS)
+    asked = request.query_params.get("next", "")
+    response = RedirectResponse(
+        f"{base_path()}/{asked * bool(PAGE.fullmatch(asked))}", 303, _HEADERS
+    )
     response.set_cookie(
         COOKIE,
         token,

@@ -1,4 +1,3 @@
-import os
 from contextlib import ExitStack
 
 import pytest
@@ -10,6 +9,12 @@ from benchmarks.support.browser import (
     running_server,
     signed_in_page,
 )
+from core.annotation.examples import pool_of
+from core.annotation.settings import StudySettings
+from mootcourt.services.accounts.roles import COMMAND_LINE
+from mootcourt.services.studies import studies
+from tests.programs import need
+from tests.stores import MANY_SWAPS, attack
 
 # Generous: the first use downloads the starter model's encoder.
 expect.set_options(timeout=120_000)
@@ -24,8 +29,7 @@ def server(tmp_path_factory, flat):
 
 @pytest.fixture(scope="package")
 def browser():
-    if not chromium_path() and not os.environ.get("CI"):
-        pytest.skip("needs Chromium or Chrome on the PATH")
+    need(chromium_path(), "Chromium or Chrome")
     with running_browser() as running:
         yield running
 
@@ -35,10 +39,9 @@ def new_page(browser):
     """Each is another visitor's."""
     with ExitStack() as stack:
 
-        def open_page():
-            context = stack.enter_context(
-                browser.new_context(viewport={"width": 1600, "height": 1600})
-            )
+        def open_page(width=1600, height=1600, **options):
+            size = {"width": width, "height": height}
+            context = stack.enter_context(browser.new_context(viewport=size, **options))
             context.set_default_timeout(120_000)
             return context.new_page()
 
@@ -56,3 +59,13 @@ def admin(new_page, server, request):
     opened = signed_in_page(new_page().context, server, request.node.name[:60], "admin")
     opened.goto(server.url)
     return opened
+
+
+@pytest.fixture
+def study(server):
+    """Five examples of five changes each, for every account, without practice or checks."""
+    pool = pool_of([attack(n, swaps=MANY_SWAPS[:5]) for n in range(5)], ["test"])
+    name, settings = "Open study", StudySettings(known_items=())
+    number = studies.create(COMMAND_LINE, name, pool, settings, is_for_everyone=True)
+    yield number
+    studies.remove(COMMAND_LINE, number, 100)

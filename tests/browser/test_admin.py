@@ -13,7 +13,7 @@ from tests.browser.actions import paste
 def test_a_training_is_launched_survives_a_refresh_and_predicts(admin, bert, table, command):
     shutil.copytree(bert, home() / "encoders/small")
     command("data", "import", "toy", table)
-    go_to(admin, "Admin")
+    go_to(admin, "Training")
     admin.get_by_text("New job", exact=True).click()
     for form in [
         "Train a summarizer",
@@ -46,13 +46,17 @@ def test_a_training_is_launched_survives_a_refresh_and_predicts(admin, bert, tab
 
     admin.reload()
     expect(admin.get_by_text("done", exact=True).first).to_be_visible()
-    expect(admin.locator(".js-plotly-plot")).to_have_count(1)
-    expect(admin.locator(".js-plotly-plot").first).to_contain_text("loss")
+    expect(admin.get_by_text("the TF-IDF baseline (")).to_be_visible()
+    expect(admin.locator(".vega-embed").first).to_contain_text("loss")
     admin.get_by_text("Models", exact=True).click()
     expect(admin.get_by_role("cell", name="from-the-page")).to_be_visible()
+    admin.get_by_text("Jobs", exact=True).click()
+    admin.get_by_role("button", name="Try the model").first.click()
+    expect(admin.get_by_text("What would a model decide?")).to_be_visible()
     paste(admin, tiny.text(1, 40))
-    choose(admin, "Models to compare", "from-the-page")
     expected = mootcourt.predict(tiny.text(1, 40), "from-the-page")
-    expect(admin.locator(".mc-answer").nth(2)).to_have_text(expected.label)
-    expect(admin.locator(".mc-bars").nth(2)).to_contain_text(percent(expected.probabilities["1"]))
+    expect(admin.locator(".mc-answer")).to_have_text(expected.label)
+    expect(admin.locator(".mc-bars")).to_contain_text(percent(expected.probabilities["1"]))
+    go_to(admin, "Heatmap")
+    expect(admin.locator(".mc-legend")).to_contain_text(f"for “{expected.label}”")
     assert mootcourt.load("from-the-page").card.training.settings["learning_rate"] == 0.003

@@ -79,7 +79,6 @@ def test_no_key_or_reload_loses_or_alters_an_answer(desk, server):
 def test_an_action_reaches_the_chosen_person_once(admin):
     chosen = person("zoe")
     go_to(admin, "Admin")
-    admin.get_by_text("People", exact=True).click()
     choose(admin, "Account", "zoe")
     reset = admin.get_by_role("button", name="Make a password reset link")
     expect(reset).to_be_visible()

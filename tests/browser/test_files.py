@@ -4,7 +4,7 @@ import zipfile
 
 from playwright.sync_api import expect
 
-from benchmarks.support.browser import choose, go_to
+from benchmarks.support.browser import choose, go_to, settle
 from tests import documents, tiny
 from tests.browser.actions import download, upload
 
@@ -26,9 +26,14 @@ def test_a_full_judgment_is_predicted_from_its_facts(page):
     expect(page.locator(".mc-long")).to_contain_text("FOR THESE REASONS")
 
 
-def test_a_table_is_uploaded_and_its_predictions_downloaded(page):
+def test_a_table_and_its_predictions_survive_a_change_of_page(page):
     page.get_by_text("Many cases", exact=True).click()
-    upload(page, "cases.csv", b"Text;Remark\nBail was refused.;=1+1\n;empty\n")
+    upload(page, "cases.csv", b"Remark;The facts\n=1+1;Bail was refused.\nempty;\n")
+    expect(page.get_by_text("2 cases:")).to_be_visible()
+    go_to(page, "Robustness")
+    expect(page.locator(".mc-table").first).to_be_visible()
+    go_to(page, "Prediction")
+    expect(page.get_by_text("Kept from before: cases")).to_be_visible()
     good, bad = csv.DictReader(io.StringIO(download(page, "Download the predictions")))
     assert ("violation" in good["prediction"], good["Remark"]) == (True, "'=1+1")
     assert bad["error"] == "The text is empty."
@@ -57,6 +62,12 @@ def test_from_files_to_an_audited_data_set(admin):
     choose(page, "The column of labels", "Outcome")
     choose(page, "Partly", "Won")
     page.get_by_label("A name for the data set").fill("appeals")
+    page.keyboard.press("Enter")
+    settle(page)
+    go_to(page, "Home")
+    expect(page.get_by_text("Run a project")).to_be_visible()
+    page.go_back()
+    expect(page.get_by_label("A name for the data set")).to_have_value("appeals")
     page.get_by_role("button", name="Make the data set").click()
 
     expect(page.get_by_text("120 cases (84 train, 18 dev, 18 test); 1 left out")).to_be_visible()
@@ -75,3 +86,8 @@ def test_from_files_to_an_audited_data_set(admin):
     expect(page.get_by_text("This is the saved rule.")).to_be_visible()
     page.get_by_role("tab", name="Audit").click()
     expect(page.get_by_text("Nothing seems to give the labels away")).to_be_visible()
+    page.get_by_role("tab", name="Text rule").click()
+    settle(page)
+    page.reload()
+    expect(page.get_by_label("Drop sentences with the phrase")).to_have_value("the appeal is")
+    expect(page.get_by_text("This is the saved rule.")).to_be_visible()

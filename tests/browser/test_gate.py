@@ -31,7 +31,7 @@ def test_a_first_request_straight_to_a_private_page_shows_nothing(
     monkeypatch.setenv("MOOTCOURT_LOCAL_WORKER", "0")
     with running_server(tmp_path) as server:
         (page := new_page()).goto(f"{server.url}/{path}")
-        expect(page.get_by_text("Explore a case")).to_be_visible()
+        expect(page.get_by_text("This page needs an account")).to_be_visible()
         assert not any(words in page.content() for words in ("Secret study", "Workers", "token="))
 
 
@@ -55,12 +55,17 @@ def test_behind_a_proxy_nothing_opens_without_an_account(own_home, tmp_path):
     with running_server(tmp_path, "--public-url", "https://lab.example/court") as server:
         for headers in (proxied, {}, proxied | {"Cookie": "mootcourt_sign_in=guess"}):
             for path in ("/court/", "/court/attack", "/court/media/a.csv", "/court/static/../x"):
-                assert ask(server, path, headers).getheader("Location") == "/court/account/sign-in"
+                back = "?next=attack" * (path == "/court/attack")
+                sent_to = ask(server, path, headers).getheader("Location")
+                assert sent_to == f"/court/account/sign-in{back}"
             assert ask(server, "/court/_stcore/stream", SOCKET | headers).status == 403
         form, path = {"name": "ana", "password": "a long password"}, "/court/account/sign-in"
         assert ask(server, path, proxied | {"Origin": "https://other.example"}, form).status == 403
         assert ask(server, path, proxied, form | {"password": "wrong"}).status == 400
         proxied |= {"Origin": "https://lab.example"}
+        for asked, given in [("results%3Fstudy%3Da", "results?study=a"), ("/other.example", "")]:
+            answer = ask(server, f"{path}?next={asked}", proxied, form)
+            assert answer.getheader("Location") == f"/court/{given}"
         cookie, *flags = ask(server, path, proxied, form).getheader("Set-Cookie").split("; ")
         assert {"HttpOnly", "Secure", "SameSite=lax", "Path=/court"} <= set(flags)
         assert (

@@ -9,7 +9,7 @@ from tests.browser.actions import paste
 
 
 def test_an_admin_connects_a_chat_model_and_no_case_is_sent_unannounced(admin, chat_server):
-    go_to(admin, "Admin")
+    go_to(admin, "Training")
     admin.get_by_text("Models", exact=True).click()
     admin.get_by_text("Connect a chat model").click()
     for label, value in [

@@ -7,11 +7,10 @@ from playwright.sync_api import expect
 from benchmarks.support.browser import choose, go_to, running_server, settle
 from tests import tiny
 from tests.browser.actions import download, paste, upload
-from tests.stores import SWAPS, attack, results_file
+from tests.stores import MANY_SWAPS, attack, results_file
 
 NAME = ":red[Bo] <b>y</b> *Id.*"
 PASSWORD = "a long password"
-MANY = [*SWAPS, ("late", "tardy"), ("tenant", "lessee"), ("got", "won"), ("case", "suit")]
 
 
 def type_in(page, *fields):
@@ -43,6 +42,14 @@ def answer(page, keys, done):
     expect(page.get_by_test_id("stBaseButton-primary").nth(1)).to_be_hidden()
 
 
+def go_on(page):
+    """From a practice item's feedback."""
+    expect(page.get_by_role("button", name="Next item")).to_be_visible()
+    page.wait_for_timeout(450)
+    page.keyboard.press("Enter")
+    expect(page.get_by_role("button", name="Save and go on")).to_be_visible()
+
+
 def test_from_the_first_admin_to_exported_ratings(browser, own_home, tmp_path, new_page):
     with running_server(tmp_path) as server:
         admin, annotator = new_page(), new_page()
@@ -50,8 +57,8 @@ def test_from_the_first_admin_to_exported_ratings(browser, own_home, tmp_path, n
         go_to(admin, "Studies")
         admin.get_by_text("Results files").click()
         attacks = [
-            attack(0, swaps=MANY),
-            attack(1, swaps=MANY),
+            attack(0, swaps=MANY_SWAPS),
+            attack(1, swaps=MANY_SWAPS),
             attack(2, "held"),
             attack(3, "held"),
         ]
@@ -66,7 +73,6 @@ def test_from_the_first_admin_to_exported_ratings(browser, own_home, tmp_path, n
         expect(admin.get_by_text("2 examples from")).to_be_visible()
 
         go_to(admin, "Admin")
-        admin.get_by_text("People", exact=True).click()
         choose(admin, "To the study", "Pilot")
         admin.get_by_role("button", name="Make an invitation link").click()
         invitation = admin.locator("code").filter(has_text="token=").text_content()
@@ -74,10 +80,12 @@ def test_from_the_first_admin_to_exported_ratings(browser, own_home, tmp_path, n
         expect(annotator.get_by_role("link", name="Attack")).to_have_count(0)
         expect(annotator.get_by_text("Practice. 0 done")).to_be_visible()
         answer(annotator, "5 y s Enter Enter", 1)
-        expect(annotator.get_by_text("the last item was a fair rewording")).to_be_visible()
-        answer(annotator, "2 y d Enter", 2)
-        answer(annotator, "4 n s Enter", 3)
-        answer(annotator, "5 y s Enter", 4)
+        expect(annotator.get_by_text("this one is a fair rewording")).to_be_visible()
+        expect(annotator.locator(".mc-passage")).to_contain_text("The hearing began")
+        for done, keys in enumerate(["2 y d", "4 n s", "5 y s", "5 y s"], 2):
+            go_on(annotator)
+            answer(annotator, f"{keys} Enter", done)
+        go_on(annotator)
         annotator.reload()
         expect(annotator.locator(".mc-passage").first).to_contain_text("*award* of <b>$500</b>")
         assert not re.search("hidden-model|guided|grave", annotator.content())
@@ -87,8 +95,8 @@ def test_from_the_first_admin_to_exported_ratings(browser, own_home, tmp_path, n
         expect(annotator.get_by_role("dialog")).to_be_hidden()
         press(annotator, "5 y s Enter")
         expect(annotator.get_by_text("there are more changes to see")).to_be_visible()
-        answer(annotator, "Enter", 5)
-        answer(annotator, "5 y s ArrowRight Enter", 6)
+        answer(annotator, "Enter", 6)
+        answer(annotator, "5 y s ArrowRight Enter", 7)
         expect(annotator.get_by_text("nothing more for you")).to_be_visible()
 
         press(annotator, "b")
@@ -105,14 +113,17 @@ def test_from_the_first_admin_to_exported_ratings(browser, own_home, tmp_path, n
         expect(annotator.get_by_text("nothing more for you")).to_be_visible()
 
         go_to(admin, "Results")
+        expect(admin.locator(".mc-verdict")).to_contain_text("about 25% can be flipped fairly")
         row = admin.get_by_role("row").filter(has_text="hidden-model")
         expect(row).to_contain_text(re.compile(r"25% \(.*50% \(.*50% \(.*1 / 2 / 2"))
         admin.get_by_role("tab", name="Annotators").click()
+        expect(admin).to_have_url(re.compile("tab=Annotators"))
+        admin.reload()
         expect(admin.get_by_role("cell", name=NAME)).to_be_visible()
         admin.get_by_role("tab", name="Export").click()
         rows = list(csv.DictReader(io.StringIO(download(admin, "ratings.csv"))))
         assert (len(rows), rows[-1]["comment"], rows[-1]["flagged"]) == (
-            7,
+            8,
             "'=odd, 5 keys",
             "late → tardy",
         )

@@ -1,4 +1,6 @@
+import csv
 import http.client
+import io
 import json
 import os
 import re
@@ -27,7 +29,7 @@ def test_from_paste_to_redline_with_the_starter_model(page, browser, server):
     go_to(page, "Heatmap")
     expect(page.locator(".mc-long p").last).to_have_text(HOSTILE)
     expect(page.locator(".mc-long .mc-for4, .mc-long .mc-against4").first).to_be_attached()
-    expect(page.locator(".js-plotly-plot")).to_have_count(2)
+    expect(page.locator(".vega-embed")).to_have_count(2)
 
     go_to(page, "Attack")
     page.get_by_role("button", name="Attack", exact=True).click()
@@ -95,7 +97,7 @@ def test_the_banner_and_the_files_follow_switches_replays_and_own_wording(page):
     assert (data()["made_with"]["model"], data()["adversarial_text"]) == ("echr-linear", own)
 
     page.get_by_role("button", name="Attack", exact=True).dblclick()
-    expect(verdict).to_contain_text("recipe guided")
+    expect(verdict).to_contain_text("Model echr · Wording and routine details")
     page.get_by_role("tab", name="Reword it yourself").click()
     expect(page.get_by_label("Your wording")).to_have_value(own)
     page.get_by_text("My wording", exact=True).click()
@@ -132,18 +134,32 @@ def test_recipes_are_compared_a_limit_is_named_and_the_guard_returns_for_the_nex
     expect(verdict).to_contain_text("Wording and routine details")
 
 
-def test_the_exact_map_can_be_stopped_and_unread_text_is_marked(page):
-    go_to(page, "Home")
-    page.get_by_role("button", name="Try a sample case").click()
-    expect(page.locator(".mc-answer")).to_have_count(2)
+def test_the_exact_map_can_be_stopped_and_resumed_and_unread_text_is_marked(page):
+    def measured():
+        rows = csv.DictReader(io.StringIO(download(page, "Its weights (CSV)")))
+        return {row["start"]: row["weight"] for row in rows if row["weight"]}
+
+    def measure_and_stop(button, painted):
+        page.get_by_role("button", name=re.compile(button + r" \(about \d+")).click()
+        expect(page.get_by_text("Deleting each word")).to_be_visible()
+        while page.locator(".mc-long span[title]").count() <= painted:
+            page.wait_for_timeout(200)
+        page.get_by_role("button", name="Stop", exact=True).click()
+        expect(page.get_by_text("Stopped. The map shows")).to_be_visible()
+        settle(page)
+        return measured()
+
     go_to(page, "Heatmap")
-    expect(page.get_by_text("Detention on remand (fictional)")).to_be_visible()
+    page.get_by_role("button", name="Detention on remand").click()
     page.get_by_text("Exact, word by word").click()
-    page.get_by_role("button", name=re.compile(r"Measure \(about \d+")).click()
-    expect(page.get_by_text("Deleting each word")).to_be_visible()
-    page.get_by_role("button", name="Stop", exact=True).click()
-    expect(page.get_by_text("Stopped. The map shows")).to_be_visible()
+    choose(page, "From", "5")
+    first = measure_and_stop("Measure", 0)
     expect(page.locator(".mc-long .mc-unmeasured").first).to_be_attached()
+    expect(page.locator(".mc-long p").first).not_to_be_in_viewport()
+    expect(page.locator(".mc-long p").nth(4)).to_be_in_viewport()
+    painted = page.locator(".mc-long span[title]").count()
+    assert measure_and_stop(r"Go on with \d+ more words", painted).items() > first.items()
+    assert "<script" not in download(page, "The map (HTML)")
 
     page.get_by_text("Quick estimate").click()
     choose(page, "Model", "tiny-flat")
@@ -181,6 +197,9 @@ def test_the_server_answers_this_machine_only(server):
 
 def test_the_robustness_page_opens_with_the_starter_models(page):
     go_to(page, "Robustness")
-    expect(page.locator(".js-plotly-plot")).to_have_count(1)
+    expect(page.locator(".vega-embed")).to_have_count(1)
     expect(page.locator(".mc-table").first).to_contain_text("ECHR, judgments")
+    page.get_by_role("button", name="Save the chart").click()
+    assert "echr-robust (hardened)" in download(page, "SVG")
+    page.keyboard.press("Escape")
     assert "Table 5" in download(page, "report.html")

@@ -6,6 +6,7 @@ from contextlib import suppress
 from itertools import islice
 from pathlib import Path
 
+from core.attacks.result import AttackResult
 from core.attacks.settings import AttackSettings
 from core.attacks.statistics import CampaignSummary
 from core.datasets.cases import Case, grouped_by, in_split, sampled
@@ -16,7 +17,7 @@ from core.text.files import File, load
 from mootcourt.presentation.wording import count
 from mootcourt.services.accounts.roles import Actor, require
 from mootcourt.services.attacks.campaigns import SUMMARY, Campaign
-from mootcourt.services.attacks.result_log import RESULTS, ResultLog
+from mootcourt.services.attacks.result_log import RESULTS, ResultLog, results_in
 from mootcourt.services.models.admission import admit
 from mootcourt.services.models.models import Model
 from mootcourt.services.storage import artifacts
@@ -24,7 +25,7 @@ from mootcourt.services.storage.kinds import Artifact
 
 FILES = ("cases.csv", RESULTS, SUMMARY)
 
-_CASES_CHECKED = 200
+_CASES_CHECKED = _FLIPS_OFFERED = 200
 
 
 def parts_of(folder: Path) -> Path:
@@ -111,3 +112,9 @@ def file(actor: Actor, name: str, which: str = RESULTS) -> File:
     return File(
         name, load(artifacts.find(Artifact.CAMPAIGN, name) / FILES[FILES.index(which)]).content
     )
+
+
+def flips(actor: Actor, name: str) -> list[tuple[str, AttackResult]]:
+    """The first that it found, each with its case's id, and the fewest changes first."""
+    found = (pair for pair in results_in(file(actor, name)) if pair[1].status == "flipped")
+    return sorted(islice(found, _FLIPS_OFFERED), key=lambda pair: len(pair[1].changes))

@@ -9,6 +9,7 @@ from core.explain.importance import Importance, ImportanceMethod
 from core.explain.passages import MOST_QUERIES, explain_by_passages
 from core.judgment.card import Card
 from core.judgment.designs import ChatDesign
+from core.judgment.scores import Mask
 from core.progress import Progress, ignore_progress
 from core.text.document import Document
 from core.text.edits import Span
@@ -34,8 +35,10 @@ def explain(
     method: ImportanceMethod | None,
     within: Span | None = None,
     progress: Progress = ignore_progress,
+    so_far: Importance | None = None,
 ) -> Iterator[Importance]:
-    """The map, each time that more of it is known. Only deletion can be kept `within` a passage."""
+    """The map, each time that more of it is known. Only deletion can be kept `within` a passage,
+    or go on with a map."""
     method, design = method or quickest_method(model.card), model.card.design
     if (
         isinstance(design, ChatDesign)
@@ -51,10 +54,10 @@ def explain(
     elif method == "passages":
         yield from explain_by_passages(classifier, document, progress)
     else:
-        yield from explain_by_deletion(classifier, document, within, progress)
+        yield from explain_by_deletion(classifier, document, within, progress, so_far)
 
 
 def seconds_for_deletion(
-    model: Model, document: Document, within: Span | None, progress: Progress = ignore_progress
+    model: Model, document: Document, words: Mask, progress: Progress = ignore_progress
 ) -> float:
-    return estimate_seconds(model.classifier.read(document.text, progress), document, within)
+    return estimate_seconds(model.classifier.read(document.text, progress), document, words)

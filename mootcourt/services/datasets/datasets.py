@@ -7,7 +7,7 @@ from itertools import islice
 from pathlib import Path
 
 from core.datasets.audit.report import Audit
-from core.datasets.cases import Case, DataNotes, select
+from core.datasets.cases import SPLITS, Case, DataNotes, select
 from core.datasets.corpora.registry import find_corpus
 from core.datasets.folder import DESCRIPTION, Description, read_description, stream_cases
 from core.datasets.table import read_cases
@@ -85,19 +85,30 @@ def peek(source: Path) -> tuple[Iterable[Case], tuple[str, ...] | None]:
     return read_cases(load(source)), None
 
 
+def check_split(source: Path, split: str | None) -> None:
+    """A data set's description tells without its cases being read."""
+    folder = _folder_of(source)
+    if folder and split in SPLITS and not read_description(folder).counts.get(split):
+        raise MootcourtError(f"The data set {folder.name} has no {split} cases.")
+
+
 def _folder_of(source: Path) -> Path | None:
     if not source.is_file() and str(source) in artifacts.names(Artifact.DATA_SET):
         source = artifacts.find(Artifact.DATA_SET, str(source))
     return source if (source / DESCRIPTION).is_file() else None
 
 
-def cases_in(sources: Sequence[Path | File], progress: Progress) -> list[Case]:
+def cases_in(
+    sources: Sequence[Path | File], progress: Progress, text_column: str = "text"
+) -> list[Case]:
     """Among several files, one that cannot be read is a bad case and does not stop the others."""
     cases: list[Case] = []
     for done, source in enumerate(sources):
         progress("Reading the files", done, len(sources))
         try:
-            cases += read(source).cases if isinstance(source, Path) else read_cases(source)
+            cases += (
+                read(source).cases if isinstance(source, Path) else read_cases(source, text_column)
+            )
         except MootcourtError as error:
             if len(sources) == 1:
                 raise

@@ -10,7 +10,12 @@ from core.judgment.card import Card
 from core.judgment.folder import CARD, read_card
 from core.summaries.card import SUMMARY_CARD, SummaryCard, read_summary_card
 from mootcourt.presentation import summary_wording
-from mootcourt.presentation.model_wording import describe_design, describe_training, score_rows
+from mootcourt.presentation.model_wording import (
+    describe_design,
+    describe_training,
+    score_rows,
+    title,
+)
 from mootcourt.services.models import models, summarizers
 
 
@@ -23,6 +28,16 @@ def cards() -> dict[str, Card | SummaryCard]:
                 read_card(folder) if (folder / CARD).exists() else read_summary_card(folder)
             )
     return found
+
+
+def titled() -> dict[str, str]:
+    """Each classifier's name with its plain title. One that cannot be read has its name alone."""
+    names = {}
+    for name, folder in models.model_folders().items():
+        names[name] = name
+        with suppress(MootcourtError):
+            names[name] += f" · {title(read_card(folder))}"
+    return names
 
 
 def with_encoders() -> list[str]:
@@ -57,7 +72,7 @@ def comparison(names: Sequence[str]) -> list[list[dict[str, str]]]:
                 row |= {key: cell for key, cell in scored.items() if key != "System"}
             others.append(row)
     return [
-        [{key: row.get(key, "not measured") for key in dict.fromkeys(chain(*rows))} for row in rows]
+        [{key: row.get(key, "–") for key in dict.fromkeys(chain(*rows))} for row in rows]
         for rows in (classifiers, others)
         if rows
     ]

@@ -1,10 +1,8 @@
 """A report's folder: its figures as JSON, CSV, LaTeX and one HTML file."""
 
-import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import partial
-from itertools import starmap
 from pathlib import Path
 
 from core.assets import ASSETS
@@ -13,7 +11,13 @@ from core.robustness.report import Report
 from core.sensitivity.report import SENSITIVITY_REPORT, SensitivityReport
 from core.summaries.report import SUMMARY_REPORT, SummaryReport
 from core.text.files import replacing
-from mootcourt.presentation import markup, robustness_tables, sensitivity_wording, summary_wording
+from mootcourt.presentation import (
+    latex,
+    markup,
+    robustness_tables,
+    sensitivity_wording,
+    summary_wording,
+)
 from mootcourt.presentation.spreadsheets import csv_bytes
 from mootcourt.services.accounts.roles import Actor, require
 from mootcourt.services.storage.artifacts import exclusively
@@ -25,8 +29,6 @@ REPORT = "report.json"
 STARTER_REPORT = "The starter models"
 
 _LOCK = ".report.lock"
-_LATEX_FORMS = {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}"}
-_LATEX_FORMS |= {"<": r"\textless{}", ">": r"\textgreater{}", "|": r"\textbar{}", "[": "{[}"}
 
 
 def report_files(actor: Actor | None, kind: str) -> dict[str, Path]:
@@ -55,8 +57,11 @@ def exports(report: AnyReport) -> dict[str, Callable[[], bytes]]:
     if isinstance(report, SummaryReport):
         name, tables = SUMMARY_REPORT, summary_wording.tables(report)
         page, cells = partial(markup.summary_report, report), list(_summary_figures(report))
+        scores = [line.score for line in report.lines]
+        caveats = [summary_wording.METHOD_NOTE, *summary_wording.cautions(scores)]
     elif isinstance(report, SensitivityReport):
         name, tables = SENSITIVITY_REPORT, sensitivity_wording.tables(report)
+        caveats = [sensitivity_wording.METHOD_NOTE]
         page, cells = (
             partial(markup.sensitivity_report, report),
             list(sensitivity_wording.figures(report)),
@@ -64,6 +69,7 @@ def exports(report: AnyReport) -> dict[str, Callable[[], bytes]]:
     else:
         name, numbered = REPORT, robustness_tables.tables(report)
         page, cells = partial(markup.robustness_report, report, numbered), list(figures(report))
+        caveats = [robustness_tables.method_note(report), *robustness_tables.cautions(report)]
         overview = robustness_tables.overview_rows(report)
         tables = ({robustness_tables.OVERVIEW: overview} if overview else {}) | {
             f"{table.title}{suffix}": rows
@@ -74,7 +80,9 @@ def exports(report: AnyReport) -> dict[str, Callable[[], bytes]]:
     return {
         "report.html": lambda: page().encode(),
         "tables.csv": lambda: csv_bytes(cells),
-        "tables.tex": lambda: "\n".join(starmap(_latex, tables.items())).encode(),
+        "tables.tex": lambda: "".join(
+            latex.table(*table, caveats) for table in tables.items()
+        ).encode(),
         name: lambda: f"{report.model_dump_json(indent=1)}\n".encode(),
     }
 
@@ -126,15 +134,3 @@ def _spread(score: object, *estimates: str) -> dict[str, object]:
         for name in estimates
         for part, value in getattr(score, name) or ()
     }
-
-
-def _latex(caption: str, rows: Sequence[dict[str, str]]) -> str:
-    def escaped(text: str) -> str:
-        return re.sub(r"[\\~^<>|\[&%$#_{}]", lambda m: _LATEX_FORMS.get(m[0], f"\\{m[0]}"), text)
-
-    header, *body = (
-        " & ".join(map(escaped, cells)) + r" \\" for cells in [rows[0], *(r.values() for r in rows)]
-    )
-    lines = [r"\begin{table}", rf"\caption{{{escaped(caption)}}}", r"\centering\small"]
-    lines += [rf"\begin{{tabular}}{{{'l' * len(rows[0])}}}", r"\hline", header, r"\hline", *body]
-    return "\n".join([*lines, r"\hline", r"\end{tabular}", r"\end{table}", ""])

@@ -2,6 +2,7 @@
 
 import random
 import time
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
@@ -118,19 +119,14 @@ def earlier_task(actor: Actor, study_id: int, steps_back: int) -> RatingTask | N
 
 
 def standing(actor: Actor, study_id: int) -> Standing:
+    """Checks are counted with the examples, or the count would give them away."""
     annotator = _annotator(actor)
-    left = select(func.count()).select_from(
-        assignments.open_items(study_id, annotator.id, "example").subquery()
-    )
     with reading() as session:
-        own, waiting = (
-            assignments.counts(session, study_id, annotator.id),
-            session.scalar(left) or 0,
-        )
-    # Checks are counted with the examples, or the count would give them away.
-    total = {state: sum(n for key, n in own.items() if key[1] == state) for _, state in own}
-    waiting += total.get("held", 0) + own["check", "lapsed"]
-    return Standing(total.get("done", 0), waiting, total.get("skipped", 0))
+        own = assignments.counts(session, study_id, annotator.id)
+        study = session.get(Study, study_id)
+        left = _left(session, study, annotator.id, own) if study else Counter()
+    total = Counter(state for _, state in own.elements())
+    return Standing(total["done"], left.total() + total["held"], total["skipped"])
 
 
 def call_altered(actor: Actor, task_id: int, is_altered: bool) -> None:
@@ -182,7 +178,7 @@ def submit(actor: Actor, task_id: int, answer: Answer, replaces: int = 0) -> str
     agrees = StudySettings(**study.settings).rule.passes(answer) == content.known_valid
     expected = "a fair rewording" if content.known_valid else "not a fair rewording"
     verdict = "Right" if agrees else "Look again"
-    return f"{verdict}: the last item was {expected}. {content.explanation}"
+    return f"{verdict}: this one is {expected}. {content.explanation}"
 
 
 def skip(actor: Actor, task_id: int) -> None:
@@ -241,19 +237,37 @@ def _draw(session: Session, study: Study, annotator: int) -> tuple[int, str] | N
         query = assignments.open_items(study.id, annotator, kind)
         return list(session.scalars(query.order_by(*query.selected_columns).limit(_DRAWN_FROM)))
 
-    if practice := first("practice"):
-        return practice[0], "practice"
-    if not (examples := first("example")):
-        # A check that was skipped comes back like any example, or its absence would give it away.
-        left = assignments.of_annotator(study.id, annotator, "lapsed").filter_by(kind="check")
-        return (check.item_id, "check") if (check := session.scalar(left.limit(1))) else None
-    own, every = assignments.counts(session, study.id, annotator), study.settings["check_every"]
-    checks = own["check", "done"] + own["check", "skipped"]
+    own = assignments.counts(session, study.id, annotator)
+    left, every = _left(session, study, annotator, own), study.settings["check_every"]
+    if left["practice"]:
+        return first("practice")[0], "practice"
     # One in each stretch of `every` items, at any place in it with equal chance.
-    room = (checks + 1) * (every - 1) - own["example", "done"]
-    if room < every and _rng.random() * (room + 1) < 1 and (found := first("check")):
-        return _rng.choice(found), "check"
-    return _rng.choice(examples), "example"
+    room = (_checks_had(own) + 1) * (every - 1) - own["example", "done"]
+    room = min(room, left["example"]) if left["check"] == 1 else room
+    if left["check"] and (not left["example"] or (room < every and _rng.random() * (room + 1) < 1)):
+        # A check that was skipped comes back like any example, or its absence would give it away.
+        lapsed = assignments.of_annotator(study.id, annotator, "lapsed").filter_by(kind="check")
+        check = session.scalar(lapsed.limit(1))
+        return check.item_id if check else _rng.choice(first("check")), "check"
+    return (_rng.choice(first("example")), "example") if left["example"] else None
+
+
+def _left(
+    session: Session, study: Study, annotator: int, own: Counter[tuple[str, str]]
+) -> Counter[str]:
+    """By kind, the items that they have still to be given, unless others rate some first."""
+    left = Counter[str]()
+    for kind in ("practice", "example", "check"):
+        waiting = assignments.open_items(study.id, annotator, kind).subquery()
+        left[kind] = session.scalar(select(func.count()).select_from(waiting)) or 0
+    examples = left["example"] + own["example", "done"] + own["example", "held"]
+    owed = round(examples / (study.settings["check_every"] - 1)) - _checks_had(own)
+    left["check"] = min(left["check"], max(owed, own["check", "lapsed"]))
+    return left
+
+
+def _checks_had(own: Counter[tuple[str, str]]) -> int:
+    return sum(own["check", state] for state in ("done", "skipped", "held"))
 
 
 def _is_unmarked(study: Study, assignment: Assignment) -> bool:

@@ -1,11 +1,13 @@
 """A study's results, and its files."""
 
 import json
+from collections import UserDict
 from collections.abc import Iterator
 from datetime import UTC, datetime
+from functools import cache
 from typing import Any
 
-from sqlalchemy import select
+from sqlalchemy import Text, cast, select
 from sqlalchemy.orm import Session
 
 from core.annotation.answers import Answer
@@ -30,6 +32,16 @@ from mootcourt.services.accounts.roles import Actor, require
 from mootcourt.services.storage.database import reading
 
 EXPORTS = ("ratings.csv", "ratings.jsonl", "ratings.xlsx", "validated.jsonl")
+
+
+class _Contents(UserDict[int, Any]):
+    """Each is parsed when it is first wanted. The rates of a large study need none."""
+
+    def __getitem__(self, item: int) -> Content:
+        if isinstance(content := self.data[item], str):
+            content = self.data[item] = Content.model_validate_json(content)
+        found: Content = content
+        return found
 
 
 def findings(actor: Actor, study_id: int) -> Findings:
@@ -64,25 +76,35 @@ def export(actor: Actor, study_id: int, name: str) -> bytes:
 def _findings(session: Session, study_id: int) -> Findings:
     if not (study := session.get(Study, study_id)):
         raise MootcourtError("This study has been deleted.")
-    items = select(Item.id, Item.content).filter_by(study_id=study_id).order_by(Item.id)
+    items = select(Item.id, cast(Item.content, Text), Item.content["stratum"].as_integer())
+    rows = session.execute(items.filter_by(study_id=study_id).order_by(Item.id)).all()
     is_current = (RatingRevision.assignment_id == Assignment.id) & (
         RatingRevision.revision == Assignment.revision
     )
     ratings = (
-        select(RatingRevision.answer, Assignment.item_id, Assignment.kind, Assignment.user_id)
+        select(
+            cast(RatingRevision.answer, Text),
+            Assignment.item_id,
+            Assignment.kind,
+            Assignment.user_id,
+        )
         .add_columns(Assignment.seconds, Assignment.shows_altered, Assignment.called_altered)
         .join_from(Assignment, RatingRevision, is_current)
         .where(Assignment.study_id == study_id)
     )
     verdicts = select(Adjudication.item_id, Adjudication.is_valid).join(Item)
     verdicts = verdicts.where(Item.study_id == study_id).order_by(Adjudication.id)
+    answer_in = cache(Answer.model_validate_json)  # Most ratings are one of a few dozen.
     results = Results(
         StudySettings(**study.settings),
         Origin(**study.origin),
-        {item: Content(**content) for item, content in session.execute(items)},
+        _Contents({item: content for item, content, _ in rows}),
+        {item: stratum for item, _, stratum in rows if stratum is not None},
         [
-            Rating(item, kind, annotator, Answer(**answer), seconds or 0, shows, called)
-            for answer, item, kind, annotator, seconds, shows, called in session.execute(ratings)
+            Rating(item, kind, annotator, answer_in(answer), seconds or 0, shows, called)
+            for answer, item, kind, annotator, seconds, shows, called in session.connection()
+            .execute(ratings)
+            .all()
         ],
         set(session.scalars(select(Exclusion.user_id).filter_by(study_id=study_id))),
         {row.item_id: row.is_valid for row in session.execute(verdicts)},

@@ -10,6 +10,7 @@ from mootcourt.presentation.attack_wording import WHAT_MAY_CHANGE
 from mootcourt.presentation.glossary import GLOSSARY
 from mootcourt.services.attacks import attacks, extras
 from mootcourt.ui.shared.forms import inputs, settings_from
+from mootcourt.ui.shared.keeping import kept
 from mootcourt.ui.shared.literal import literal
 
 
@@ -21,30 +22,35 @@ def attack_inputs(card: Card, case: str) -> list[AttackSettings]:
         default="immaterial",
         required=True,
         format_func=WHAT_MAY_CHANGE.__getitem__,
-        key=f"level {case}",
-        persist_state="session",
         help=f"{GLOSSARY['What may change']} The legal guard: {GLOSSARY['Legal guard']}",
+        **kept(f"level {case}"),
     )
     with st.popover("Recipes and limits", icon=":material/tune:"):
         recipes = st.multiselect(
             "Recipes: one, or several to compare",
             attacks.available_recipes(),
             ["guided"],
-            key=f"recipes {case}",
             help=GLOSSARY["Recipe"],
-            persist_state="session",
+            **kept(f"recipes {case}"),
         )
         st.caption("  \n".join(f"**{name}**. {find_recipe(name).summary}" for name in recipes))
         guards_all = st.toggle(
             "Put the published recipes and typos under the legal guard too",
-            key=f"guards all {case}",
-            persist_state="session",
+            **kept(f"guards all {case}"),
         )
-        target = st.selectbox("Label to aim at", card.labels, None, placeholder="Any other")
+        target = st.selectbox(
+            "Label to aim at",
+            card.labels,
+            None,
+            placeholder="Any other",
+            **kept(f"target among {card.labels}"),
+        )
         numbers = inputs(
             AttackSettings, "attack", ["max_edits", "max_queries", "max_seconds", "seed"], across=2
         )
-        use = extras.is_installed("use") and st.toggle("Use the Universal Sentence Encoder")
+        use = extras.is_installed("use") and st.toggle(
+            "Use the Universal Sentence Encoder", **kept("use")
+        )
         for extra in ("textattack", "use"):
             if not extras.is_installed(extra):
                 st.caption(literal(extras.how_to_get(extra)))

@@ -15,8 +15,9 @@ from core.attacks.recipes import Recipe
 from core.attacks.result import AttackResult, ReportedEdit, Revision, changes_in, reported
 from core.judgment.outcome import Outcome
 from core.text.document import Document
-from mootcourt.presentation import markup
+from mootcourt.presentation import markup, word
 from mootcourt.presentation.attack_wording import comparison_rows
+from mootcourt.presentation.figures.case import trail
 from mootcourt.presentation.markup import parts
 from mootcourt.presentation.wording import count, describe_outcome
 from mootcourt.services.attacks import attacks
@@ -26,8 +27,10 @@ from mootcourt.ui.attack.rewording import show_rewording
 from mootcourt.ui.attack.runs import OWN, Runs, Version
 from mootcourt.ui.case.model_input import may_send
 from mootcourt.ui.case.part_input import Part
-from mootcourt.ui.shared import access, charts, tasks
+from mootcourt.ui.shared import access, tasks
+from mootcourt.ui.shared.charts import show_chart
 from mootcourt.ui.shared.files import offer_file
+from mootcourt.ui.shared.keeping import kept
 from mootcourt.ui.shared.literal import literal
 from mootcourt.ui.studies.form import keep_for_a_study
 
@@ -45,7 +48,7 @@ def show_attacks(runs: Runs, part: Part, model: str, may_keep: bool) -> None:
         tasks.follow(task, True, partial(_show_changes_so_far, runs.document))
     elif name := runs.shown:
         _show_version(runs, part, name, model, may_keep)
-    elif st.toggle("Reword it yourself instead"):
+    elif st.toggle("Reword it yourself instead", **kept(f"rewords {runs.key}")):
         show_rewording(runs, model, [])
 
 
@@ -64,21 +67,20 @@ def _show_version(runs: Runs, part: Part, name: str, chosen_model: str, may_keep
             list(runs.versions),
             format_func=literal,
             required=True,
-            key=f"version {runs.key}",
-            persist_state="session",
             label_visibility="collapsed",
+            **kept(f"version {runs.key}"),
         )
     banner = st.container(key="verdict")
     left, right = st.columns([5, 2], gap="medium")
     is_on = [st.session_state.get(_switch(version, n), True) for n in range(len(version.changes))]
-    kept = [change for change, on in zip(version.changes, is_on, strict=True) if on]
+    chosen = [change for change, on in zip(version.changes, is_on, strict=True) if on]
     model = _replaying(st.session_state.get(f"replay {version.key}"), version.model)
 
     result = None
     with banner, access.showing_errors():
         part.for_model(model)  # One on which the changes are replayed may refuse the case.
-        if model == version.model or may_send(model, 6 + len(kept), "replay"):
-            result = _result(document, version, kept, model)
+        if model == version.model or may_send(model, 6 + len(chosen), "replay"):
+            result = _result(document, version, chosen, model)
         if result:
             st.html(parts.verdict(result))
     with right, st.container(border=True):
@@ -99,9 +101,8 @@ def _show_version(runs: Runs, part: Part, name: str, chosen_model: str, may_keep
             "Replay these changes on another model",
             others,
             None,
-            key=f"replay {version.key}",
-            persist_state="session",
             width=320,
+            **kept(f"replay {version.key}"),
         )
 
     searched = {label: each.found for label, each in runs.versions.items() if each.found}
@@ -109,9 +110,9 @@ def _show_version(runs: Runs, part: Part, name: str, chosen_model: str, may_keep
         ["The whole case", "Reword it yourself", *["Compare the attacks"] * (len(searched) > 1)]
     )
     with tabs[0], st.container(height=560, border=True):
-        st.html(markup.redline(document, reported(document.whole, kept)))
+        st.html(markup.redline(document, reported(document.whole, chosen)))
     with tabs[1]:
-        show_rewording(runs, chosen_model if name == OWN else version.model, kept)
+        show_rewording(runs, chosen_model if name == OWN else version.model, chosen)
     if len(searched) > 1:
         tabs[2].html(parts.table(comparison_rows(searched)))
 
@@ -129,11 +130,11 @@ def _switch(version: Version, number: int) -> str:
 
 
 def _result(
-    document: Document, version: Version, kept: Sequence[Change], model: str
+    document: Document, version: Version, chosen: Sequence[Change], model: str
 ) -> AttackResult | None:
     """What the page shows and the downloads hold. None while the model is still answering."""
     revision = Revision(
-        switched_off=len(version.changes) - len(kept),
+        switched_off=len(version.changes) - len(chosen),
         is_reworded=version.found is None,
         replayed_from=None if model == version.model else version.model,
     )
@@ -144,9 +145,9 @@ def _result(
 
     def revise(task: tasks.Task[AttackResult]) -> AttackResult:
         loaded = models.load(model, task.progress)
-        return attacks.revise(loaded, document, kept, revision, settings, task.progress)
+        return attacks.revise(loaded, document, chosen, revision, settings, task.progress)
 
-    return tasks.result_of("revised attack", (version.key, model, *kept), revise)
+    return tasks.result_of("revised attack", (version.key, model, *chosen), revise)
 
 
 def _show_answer(document: Document, result: AttackResult, key: tuple[object, ...]) -> AttackResult:
@@ -162,7 +163,7 @@ def _show_answer(document: Document, result: AttackResult, key: tuple[object, ..
     st.caption(literal(f"“{result.before.label_name}”, after each change"))
     # On a long case this takes as long as the attack, so the rest does not wait for it.
     if found := tasks.result_of("probabilities after each change", key, traced, is_long=True):
-        charts.trail(found, models.find_card(_model_of(result)))
+        show_chart(trail(found, models.find_card(_model_of(result))))
     return found or result
 
 
@@ -216,6 +217,8 @@ def _offer_next_attack(runs: Runs, version: Version) -> None:
 def _offer_files(document: Document, result: AttackResult, may_keep: bool) -> None:
     report = partial(markup.attack_report, document, result, models.find_card(_model_of(result)))
     offer_file("attack.html", report, "Report (HTML)")
+    tracked = partial(word.redline_document, document, [each.edit for each in result.edits])
+    offer_file("attack.docx", tracked, "Tracked changes (Word)")
     offer_file("attack.json", partial(result.model_dump_json, indent=2), "Data (JSON)")
     if (
         may_keep

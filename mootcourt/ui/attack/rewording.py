@@ -10,8 +10,8 @@ from core.attacks.revision import reworded, shown_part
 from core.errors import MootcourtError
 from core.text.document import Document
 from mootcourt.ui.attack.runs import OWN, Runs, Version
+from mootcourt.ui.shared.keeping import kept_text_box
 from mootcourt.ui.shared.literal import literal
-from mootcourt.ui.shared.text_box import kept_text_box
 
 
 def show_rewording(runs: Runs, model: str, changes: Sequence[Change]) -> None:

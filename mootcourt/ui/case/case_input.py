@@ -10,9 +10,9 @@ from core.text.readers import DOCUMENT_SUFFIXES, read_document
 from mootcourt.presentation.wording import count
 from mootcourt.services.datasets.samples import sample_cases
 from mootcourt.ui.shared.files import uploaded
+from mootcourt.ui.shared.keeping import kept_text_box
 from mootcourt.ui.shared.literal import literal, show_error
 from mootcourt.ui.shared.tasks import forget_failures, forget_tasks
-from mootcourt.ui.shared.text_box import kept_text_box
 
 
 def case_input(action: str, folded: bool = True, whole: bool = False) -> Document | None:

@@ -8,6 +8,8 @@ import streamlit as st
 
 from core.datasets.cases import Case
 from core.datasets.sheet import TABLE_SUFFIXES, heading
+from core.datasets.table import text_columns
+from core.text.files import File
 from core.text.readers import DOCUMENT_SUFFIXES
 from mootcourt.presentation.spreadsheets import csv_bytes
 from mootcourt.presentation.wording import count
@@ -16,7 +18,8 @@ from mootcourt.services.datasets import datasets
 from mootcourt.services.models import models
 from mootcourt.ui.case.model_input import may_send, model_input
 from mootcourt.ui.shared import tasks
-from mootcourt.ui.shared.files import offer_file, uploaded
+from mootcourt.ui.shared.files import kept_uploads, offer_file
+from mootcourt.ui.shared.keeping import kept
 from mootcourt.ui.shared.literal import literal
 
 Rows = list[dict[str, Any]]
@@ -25,17 +28,18 @@ _ANSWERS_TALLIED = 15
 
 
 def show_many_cases() -> None:
-    uploads = st.file_uploader(
-        "A table with a column headed “text”, or several documents",
+    label, suffixes = (
+        "A table of cases, or several documents",
         [*TABLE_SUFFIXES, *DOCUMENT_SUFFIXES],
-        accept_multiple_files=True,
     )
-    name = model_input(with_question=False)
-    if not uploads:
-        return
-    files, key = list(map(uploaded, uploads)), tuple(upload.file_id for upload in uploads)
-    slot = f"{tasks.NOT_ABOUT_THE_CASE}cases"
-    cases = tasks.result_of(slot, key, lambda task: datasets.cases_in(files, task.progress))
+    uploads = kept_uploads(label, suffixes, "many cases", several=True)
+    files, key = list(uploads.values()), tuple(uploads)
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        name = model_input(with_question=False)
+        if not (files and (column := _text_column_input(files, key))):
+            return
+    slot, key = f"{tasks.NOT_ABOUT_THE_CASE}cases", (*key, column)
+    cases = tasks.result_of(slot, key, lambda task: datasets.cases_in(files, task.progress, column))
     if not (cases and may_send(name, len(cases), repr(key))):
         return
     slot, work = f"{tasks.NOT_ABOUT_THE_CASE}predictions", partial(_predict, name, cases)
@@ -48,9 +52,20 @@ def show_many_cases() -> None:
             offer_file("predictions.csv", lambda: csv_bytes(rows), "Download the predictions (CSV)")
             st.markdown(literal(f"{count(len(rows), 'case')}: {tally}."))
         columns = dict.fromkeys(name for row in rows for name in row)
-        shown = (name for name in columns if heading(name) != "text")
+        shown = (name for name in columns if heading(name) != heading(column))
         filled = [name for name in shown if any(row.get(name) not in (None, "") for row in rows)]
         st.dataframe([{name: row.get(name) for name in filled} for row in rows], placeholder="")
+
+
+def _text_column_input(files: list[File], key: tuple[str, ...]) -> str | None:
+    """Only a table without a column headed “text” needs the choice."""
+    if not (table := next((file for file in files if file.suffix in TABLE_SUFFIXES), None)):
+        return "text"
+    slot = f"{tasks.NOT_ABOUT_THE_CASE}columns"
+    columns = tasks.result_of(slot, key, lambda _: text_columns(table))
+    if not columns or columns == ["text"]:
+        return "text" if columns else None
+    return st.selectbox("The column of texts", columns, width=300, **kept(f"column of {key}"))
 
 
 def _predict(name: str, cases: list[Case], task: tasks.Task[Rows]) -> Rows:

@@ -5,18 +5,26 @@ import streamlit as st
 from core.judgment.folder import baseline_of
 from mootcourt.presentation.glossary import GLOSSARY
 from mootcourt.presentation.model_wording import describe_sending
-from mootcourt.services.models import models
+from mootcourt.services.models import catalogue, models
+from mootcourt.ui.shared.keeping import kept
 from mootcourt.ui.shared.literal import literal
 
-_BESIDE_THE_DEFAULT = ("echr-articles", baseline_of(models.DEFAULT_MODEL))
+_USUAL = (models.DEFAULT_MODEL, "echr-articles", baseline_of(models.DEFAULT_MODEL))
+_MOST_COMPARED = 4
 
 
 def model_input(with_question: bool = True) -> str:
     """A multi-label model's name has its question, if one is chosen."""
-    names = list(models.model_folders())
+    names = catalogue.titled()
     st.session_state.setdefault("model", models.DEFAULT_MODEL)
     name = st.selectbox(
-        "Model", names, key="model", help=GLOSSARY["Model"], persist_state="session", width=200
+        "Model",
+        list(names),
+        format_func=names.__getitem__,
+        help=GLOSSARY["Model"],
+        on_change=_compare_the_chosen,
+        width=280,
+        **kept("model"),
     )
     return question_input(name, "The likeliest") if with_question else name
 
@@ -29,10 +37,9 @@ def question_input(name: str, empty: str) -> str:
         card.labels,
         None,
         card.title,
-        key=_question_key(name),
         placeholder=empty,
-        persist_state="session",
         width=290,
+        **kept(_question_key(name)),
     )
     return models.with_question(name, label)
 
@@ -43,16 +50,30 @@ def choose(name: str, label: str) -> None:
 
 
 def models_input() -> list[str]:
-    names = list(models.model_folders())
+    names = catalogue.titled()
+    st.session_state.setdefault("models", [name for name in _USUAL if name in names])
     return st.multiselect(
         "Models to compare",
-        names,
-        [name for name in (models.DEFAULT_MODEL, *_BESIDE_THE_DEFAULT) if name in names],
-        key="models",
-        max_selections=4,
+        list(names),
+        format_func=names.__getitem__,
+        max_selections=_MOST_COMPARED,
         help=GLOSSARY["Model"],
-        persist_state="session",
+        on_change=_go_on_with_the_compared,
+        **kept("models"),
     )
+
+
+def _compare_the_chosen() -> None:
+    state = st.session_state
+    state.models = list(dict.fromkeys([state.model, *state.get("models", _USUAL)]))[:_MOST_COMPARED]
+
+
+def _go_on_with_the_compared() -> None:
+    """With the last that was added, or else with one that is left."""
+    state = st.session_state
+    is_gone = state.get("model", models.DEFAULT_MODEL) not in state.models
+    if state.models and (is_gone or state.models[-1] not in _USUAL):
+        state.model = state.models[-1]
 
 
 def show_sending(name: str, requests: int | None) -> None:

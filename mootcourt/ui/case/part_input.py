@@ -1,6 +1,5 @@
 """The part of the case that a model is given."""
 
-import re
 from dataclasses import dataclass, field
 
 import streamlit as st
@@ -13,11 +12,12 @@ from core.text.sections import facts_section
 from mootcourt.presentation.data_wording import ends_of
 from mootcourt.presentation.wording import count
 from mootcourt.services.models import admission, models
+from mootcourt.ui.case.passage_input import passage_input, pieces_of
+from mootcourt.ui.shared.keeping import kept
 from mootcourt.ui.shared.literal import literal
 from mootcourt.ui.shared.tasks import forget_tasks
 
 _FACTS, _WHOLE, _PASSAGE = "The facts", "The whole text", "A passage"
-_FEWEST_LINES = 3
 
 
 @dataclass
@@ -66,12 +66,10 @@ def part_input(document: Document) -> Part:
         )
     with box:
         options = [_FACTS] * bool(part.facts) + [_WHOLE, _PASSAGE]
-        choice = st.segmented_control(
-            literal(label), options, key=key, on_change=forget_tasks, persist_state="session"
-        )
+        choice = st.segmented_control(literal(label), options, on_change=forget_tasks, **kept(key))
         part.chosen = {_FACTS: part.facts, _WHOLE: Span(0, len(text))}.get(choice or "")
         if choice == _PASSAGE:
-            part.chosen = _passage_input(part, key)
+            part.chosen = passage_input(document, _usual_passage(part), key, forget_tasks)
         if shown := part.chosen or part.facts:
             words = document[shown]
             st.caption(literal(f"{count(len(words.split()), 'word')}: “{ends_of(words, 10)}”"))
@@ -81,26 +79,9 @@ def part_input(document: Document) -> Part:
     return part
 
 
-def _passage_input(part: Part, key: str) -> Span:
-    text = part.whole.text
-    pieces = [Span(*line.span()) for line in re.finditer(r"\S[^\n]*", text)]
-    if len(pieces) < _FEWEST_LINES:
-        pieces = part.whole.sentences
-    usual = part.facts or Span(0, part.outcome.start if part.outcome else len(text))
-    inside = [i for i, p in enumerate(pieces) if p.end > usual.start and p.start < usual.end] or [0]
-    if part.outcome and len(inside) > 1 and pieces[inside[-1]].end > part.outcome.start:
-        inside.pop()
-    ends = {"From": inside[0], "To": inside[-1]}
-    first, last = sorted(
-        column.selectbox(
-            label,
-            range(len(pieces)),
-            default,
-            format_func=lambda index: f"{index + 1} · {text[slice(*pieces[index])][:90]}",
-            key=f"{label} of {key}",
-            on_change=forget_tasks,
-            persist_state="session",
-        )
-        for column, (label, default) in zip(st.columns(2), ends.items(), strict=True)
-    )
-    return Span(pieces[first].start, pieces[last].end)
+def _usual_passage(part: Part) -> list[Span]:
+    """All that comes before the outcome."""
+    pieces, outcome = pieces_of(part.whole), part.outcome
+    start, end = part.facts or (0, outcome.start if outcome else len(part.whole.text))
+    inside = [piece for piece in pieces if piece.end > start and piece.start < end] or pieces[:1]
+    return inside[:-1] if outcome and inside[1:] and inside[-1].end > outcome.start else inside

@@ -9,13 +9,14 @@ from core.errors import MootcourtError
 from core.summaries.comparison import Comparison
 from core.text.readers import DOCUMENT_SUFFIXES, read_document
 from mootcourt.presentation import markup, summary_wording, word
+from mootcourt.presentation.figures.case import sentence_scores
 from mootcourt.presentation.markup import parts
 from mootcourt.presentation.wording import count
 from mootcourt.services.models import summarizers
-from mootcourt.ui.shared import charts
+from mootcourt.ui.shared.charts import show_chart
 from mootcourt.ui.shared.files import offer_file, uploaded
+from mootcourt.ui.shared.keeping import in_address, kept_text_box
 from mootcourt.ui.shared.literal import literal, show_error
-from mootcourt.ui.shared.text_box import kept_text_box
 
 
 def reference_input() -> str:
@@ -55,14 +56,15 @@ def show_comparison(found: Comparison) -> None:
         literal(f"{summary_wording.describe_sources(found)} {summary_wording.OUT_OF_CONTEXT}")
     )
     columns_tab, source_tab, scores_tab, cards_tab = st.tabs(
-        ["Side by side", "In the source", "Sentence scores", "How far can they be trusted?"]
+        ["Side by side", "In the source", "Sentence scores", "How far can they be trusted?"],
+        **in_address("view"),
     )
     with columns_tab:
         _columns(found)
     with source_tab, st.container(height=620, border=True):
         st.html(markup.in_place(found))
     with scores_tab:
-        charts.sentence_scores(found)
+        show_chart(sentence_scores(found))
         st.caption("Each summarizer's scores, scaled to its highest. Dots are chosen sentences.")
     with cards_tab:
         for summary in found.summaries:

@@ -1,14 +1,12 @@
 """An audit's findings."""
 
-from itertools import cycle
-
-import plotly.graph_objects as go
 import streamlit as st
 
-from core.datasets.audit.report import Audit, Lengths
+from core.datasets.audit.report import Audit
 from mootcourt.presentation import data_wording
-from mootcourt.presentation.markup import SERIES, parts
-from mootcourt.ui.shared import charts
+from mootcourt.presentation.figures.many_cases import lengths
+from mootcourt.presentation.markup import parts
+from mootcourt.ui.shared.charts import show_chart
 from mootcourt.ui.shared.literal import literal
 
 
@@ -29,7 +27,7 @@ def show_audit(audit: Audit) -> None:
         st.subheader("Labels", anchor=False)
         st.html(parts.table(data_wording.balance_rows(audit)))
         st.subheader("Lengths", anchor=False)
-        _lengths(audit.lengths)
+        show_chart(lengths(audit.lengths))
         st.caption(data_wording.describe_lengths(audit))
     with right:
         if audit.phrases:
@@ -38,21 +36,3 @@ def show_audit(audit: Audit) -> None:
         if groups := audit.duplicates.across_splits:
             with st.expander("Texts in more than one split"):
                 st.dataframe([{"Cases with one text": ", ".join(group)} for group in groups])
-
-
-def _lengths(lengths: Lengths) -> None:
-    figure, starts = go.Figure(), lengths.bin_edges[:-1]
-    for (label, counts), colour in zip(lengths.counts.items(), cycle(SERIES)):
-        figure.add_bar(
-            x=starts,
-            y=counts,
-            offset=0,
-            width=0.92 * starts[1],
-            name=charts.plain(label),
-            marker_color=colour,
-            hovertemplate="from %{x:,} words: %{y:,} cases",
-        )
-    figure.update_xaxes(title="words (the last bar holds all longer cases)").update_yaxes(
-        title="cases"
-    )
-    charts.show(figure.update_layout(barmode="stack"), 280, legend=True)

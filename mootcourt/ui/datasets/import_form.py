@@ -14,12 +14,14 @@ from mootcourt.jobs.file_kinds import FetchCorpus, ImportData
 from mootcourt.presentation.data_wording import describe_labels
 from mootcourt.services.accounts.roles import Actor
 from mootcourt.services.datasets import datasets
+from mootcourt.ui.jobs.following import launch
 from mootcourt.ui.shared import tasks
-from mootcourt.ui.shared.files import uploaded
+from mootcourt.ui.shared.files import kept_uploads
 from mootcourt.ui.shared.forms import settings_from
-from mootcourt.ui.shared.jobs import launch
+from mootcourt.ui.shared.keeping import Kept, form_key, in_address, kept
 from mootcourt.ui.shared.literal import literal
 
+_FORM = "new data"
 _MOST_VALUES_SHOWN = 60
 _LEAVE_OUT = "(leave these cases out)"
 _METHODS = {
@@ -31,7 +33,7 @@ _METHODS = {
 
 
 def show_new_data(actor: Actor) -> None:
-    own_tab, public_tab = st.tabs(["Your own files", "Public corpora"])
+    own_tab, public_tab = st.tabs(["Your own files", "Public corpora"], **in_address("source"))
     with public_tab:
         _show_corpora(actor)
     with own_tab:
@@ -52,31 +54,35 @@ def _show_corpora(actor: Actor) -> None:
 
 def _show_own_form(actor: Actor) -> None:
     left, right = st.columns(2)
-    table = left.file_uploader(
-        "The coding sheet: a row a case, with its label", list(TABLE_SUFFIXES), key="sheet"
-    )
-    documents = right.file_uploader(
-        "The decisions, best as one ZIP (not needed if the sheet holds the texts)",
-        ["zip", *DOCUMENT_SUFFIXES],
-        accept_multiple_files=True,
-    )
-    if not table:
+    with left:
+        label = "The coding sheet: a row a case, with its label"
+        tables = kept_uploads(label, TABLE_SUFFIXES, form_key(_FORM, "sheet"))
+    with right:
+        label = "The decisions, best as one ZIP (not needed if the sheet holds the texts)"
+        documents = kept_uploads(
+            label, ["zip", *DOCUMENT_SUFFIXES], form_key(_FORM, "decisions"), True
+        )
+    if not tables:
         return
-    sheet = uploaded(table)
+    ((st.session_state.sheet_id, sheet),) = tables.items()
     rows = tasks.result_of(
-        f"{tasks.NOT_ABOUT_THE_CASE}sheet", table.file_id, lambda _: read_rows(sheet)
+        f"{tasks.NOT_ABOUT_THE_CASE}sheet", tuple(tables), lambda _: read_rows(sheet)
     )
     if rows is None:
         return
     if not rows:
-        raise MootcourtError(f"{table.name} has no rows under its headings.")
+        raise MootcourtError(f"{sheet.name} has no rows under its headings.")
     labelling = _labelling_input(rows, has_documents=bool(documents))
     if not labelling:
         return
     splitting = _splitting_input(columns_of(rows))
     left, right = st.columns(2)
-    name = left.text_input("A name for the data set", placeholder="appeals-2020").strip()
-    question = right.text_input("What the label answers", placeholder="Was the appeal allowed?")
+    name = left.text_input(
+        "A name for the data set", placeholder="appeals-2020", **kept(form_key(_FORM, "data set"))
+    ).strip()
+    question = right.text_input(
+        "What the label answers", placeholder="Was the appeal allowed?", **_kept("question")
+    )
     if st.button("Make the data set", type="primary"):
         work = ImportData(
             name=name,
@@ -84,14 +90,19 @@ def _show_own_form(actor: Actor) -> None:
             labelling=labelling,
             splitting=settings_from(SplitSettings, splitting),
         )
-        launch(actor, work, [sheet, *map(uploaded, documents)])
+        launch(actor, work, [sheet, *documents.values()], _FORM)
+
+
+def _kept(name: str) -> Kept:
+    """Until another sheet is uploaded."""
+    return kept(f"{name} of {st.session_state.sheet_id}")
 
 
 def _column_input(
     label: str, columns: list[str], usual: str, empty: str = "Choose a column"
 ) -> str | None:
     index = next((i for i, column in enumerate(columns) if heading(column) == usual), None)
-    return st.selectbox(label, columns, index, placeholder=empty)
+    return st.selectbox(label, columns, index, placeholder=empty, **_kept(label))
 
 
 def _labelling_input(rows: list[Row], has_documents: bool) -> LabelSettings | None:
@@ -118,10 +129,15 @@ def _labelling_input(rows: list[Row], has_documents: bool) -> LabelSettings | No
         is_several = has_several(rows, LabelSettings(label_column=label_column))
         help_ = "Write a case's labels as “3; 6”, and “none” if no label applies."
         is_several = st.toggle(
-            "Several labels can apply to a case", is_several, f"several in {label_column}", help_
+            "Several labels can apply to a case",
+            is_several,
+            help=help_,
+            **_kept(f"several in {label_column}"),
         )
         chosen |= {"label_column": label_column, "several_labels": is_several}
-    elif ticked := st.multiselect("Or a column for each label, which says yes or no", columns):
+    elif ticked := st.multiselect(
+        "Or a column for each label, which says yes or no", columns, **_kept("columns")
+    ):
         chosen["label_columns"] = ticked
     else:
         return LabelSettings.model_validate(source) if is_for_summaries else None
@@ -150,7 +166,7 @@ def _targets_input(counts: Counter[str], column: str) -> dict[str, str]:
             literal(f"“{value}” ({number:,}) becomes"),
             [value, *(other for other in counts if other != value), _LEAVE_OUT],
             accept_new_options=True,
-            key=f"label {column} {value}",
+            **_kept(f"label {column} {value}"),
         )
     return targets
 
@@ -159,7 +175,11 @@ def _splitting_input(columns: list[str]) -> dict[str, object]:
     has_splits = "split" in map(heading, columns)
     method_cell, column_cell, dev_cell, test_cell = st.columns([3, 3, 1.5, 1.5])
     method = method_cell.selectbox(
-        "Divide the cases", list(_METHODS), int(has_splits), format_func=_METHODS.__getitem__
+        "Divide the cases",
+        list(_METHODS),
+        int(has_splits),
+        format_func=_METHODS.__getitem__,
+        **_kept("method"),
     )
     chosen: dict[str, object] = {"split_by": method}
     if method != "random":
@@ -167,6 +187,8 @@ def _splitting_input(columns: list[str]) -> dict[str, object]:
             usual = "split" if method == "given" else method
             chosen["split_column"] = _column_input(f"The column of {usual}s", columns, usual)
     if method != "given":
-        chosen["dev_share"] = dev_cell.number_input("Development, %", 0, 90, 15) / 100
-        chosen["test_share"] = test_cell.number_input("Test, %", 0, 90, 15) / 100
+        chosen["dev_share"] = (
+            dev_cell.number_input("Development, %", 0, 90, 15, **_kept("dev")) / 100
+        )
+        chosen["test_share"] = test_cell.number_input("Test, %", 0, 90, 15, **_kept("test")) / 100
     return chosen

@@ -7,6 +7,7 @@ from mootcourt.presentation import markup
 from mootcourt.services.accounts.roles import Actor
 from mootcourt.services.datasets import datasets
 from mootcourt.ui.shared import access
+from mootcourt.ui.shared.keeping import kept
 from mootcourt.ui.shared.literal import literal
 
 _PREVIEWED = 3
@@ -25,14 +26,17 @@ def show_rule_form(actor: Actor, name: str, saved: TextRule) -> None:
     )
     entries = {
         field: column.text_area(
-            label, "\n".join(getattr(saved, field)), placeholder=example, key=f"{field} of {name}"
+            label,
+            "\n".join(getattr(saved, field)),
+            placeholder=example,
+            **kept(f"{field} of {name}"),
         ).splitlines()
         for column, (field, (label, example)) in zip(st.columns(3), _FIELDS.items(), strict=True)
     }
     facts = st.checkbox(
         "Without headings above, read only the facts of a full ECHR judgment",
         not saved.whole_judgments,
-        key=f"facts of {name}",
+        **kept(f"facts of {name}"),
     )
     rule = TextRule.model_validate(entries | {"whole_judgments": not facts})
     with st.container(horizontal=True, vertical_alignment="center"):

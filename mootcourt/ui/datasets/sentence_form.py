@@ -8,6 +8,7 @@ from core.datasets.audit.report import Audit
 from mootcourt.presentation import data_wording
 from mootcourt.services.datasets import datasets
 from mootcourt.ui.shared import access
+from mootcourt.ui.shared.keeping import kept
 from mootcourt.ui.shared.literal import literal
 
 
@@ -26,7 +27,7 @@ def show_sentence_form(name: str, audit: Audit, saved: Sequence[str]) -> None:
             label = (
                 f"{literal(words)} :small[:gray[{literal(remark)}]]" if remark else literal(words)
             )
-            ticked += [words] * st.checkbox(label, words in saved, f"stock {name} {words}")
+            ticked += [words] * st.checkbox(label, words in saved, **kept(f"stock {name} {words}"))
     is_saved = set(ticked) == set(saved)
     with st.container(horizontal=True, vertical_alignment="center"):
         st.button(

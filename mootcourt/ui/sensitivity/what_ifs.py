@@ -16,6 +16,7 @@ from mootcourt.services.reports import sensitivity
 from mootcourt.ui.case.model_input import may_send, model_input
 from mootcourt.ui.case.part_input import part_input
 from mootcourt.ui.shared import forms, tasks
+from mootcourt.ui.shared.keeping import kept
 from mootcourt.ui.shared.literal import literal
 from mootcourt.ui.studies.form import keep_for_a_study
 
@@ -26,9 +27,7 @@ def own_test_input(form: str) -> dict[str, list[str]]:
         "control": ("In the control, replace", "landlord = owner"),
     }
     lines = {
-        name: st.text_area(
-            label, placeholder=example, key=f"{name} {form}", persist_state="session"
-        )
+        name: st.text_area(label, placeholder=example, **kept(f"{name} {form}"))
         for name, (label, example) in boxes.items()
     }
     return {name: list(filter(str.strip, text.splitlines())) for name, text in lines.items()}

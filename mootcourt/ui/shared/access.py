@@ -5,13 +5,14 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from html import escape
 from typing import Any, NoReturn
+from urllib.parse import urlencode, urlsplit
 
 import streamlit as st
 
 from core.errors import MootcourtError, explaining
 from mootcourt.services.accounts import sign_ins
 from mootcourt.services.accounts.roles import Actor, Role
-from mootcourt.ui.shared.gate import COOKIE, SIGN_IN_PATH, base_path, is_shared
+from mootcourt.ui.shared.gate import COOKIE, base_path, is_shared, sign_in_address
 from mootcourt.ui.shared.literal import literal, show_error
 
 _DEAF_SECONDS = 0.8
@@ -40,7 +41,8 @@ def require(role: Role) -> Actor:
 
 
 def show_sign_in() -> None:
-    address = escape(base_path() + SIGN_IN_PATH)
+    path = urlsplit(st.context.url or "").path.removeprefix(base_path())
+    address = escape(sign_in_address(path.replace("account", ""), urlencode(st.query_params)))
     st.html(f'<a class="mc-button" href="{address}" target="_self">Sign in</a>')
 
 

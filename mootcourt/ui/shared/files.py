@@ -1,17 +1,44 @@
 """Files to and from the browser."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 import streamlit as st
 from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 from core.text.files import File
+from mootcourt.presentation.wording import count
+from mootcourt.ui.shared.literal import literal
+
+Uploads = dict[str, File]
+"""By an id that is new with every upload."""
 
 
 def uploaded(upload: UploadedFile) -> File:
     return File(upload.name, upload.getvalue())
 
 
-def offer_file(name: str, content: Callable[[], str | bytes], label: str | None = None) -> None:
+def kept_uploads(label: str, suffixes: Sequence[str], key: str, several: bool = False) -> Uploads:
+    """Streamlit's box is empty after a change of page, so its files are kept beside it."""
+    state, kept = st.session_state, f"{key}, kept"
+
+    def keep() -> None:
+        given = state[key] if several else filter(None, [state[key]])
+        state[kept] = {upload.file_id: uploaded(upload) for upload in given}
+
+    is_shown = st.file_uploader(label, list(suffixes), several, key, on_change=keep)
+    files: Uploads = state.get(kept, {})
+    if files and not is_shown:
+        names = [file.name for file in files.values()]
+        with st.container(horizontal=True, vertical_alignment="center"):
+            named = ", ".join(names) if len(names) < 4 else count(len(names), "file")
+            st.caption(literal(f"Kept from before: {named}"), width="content")
+            st.button("Remove", f"remove {key}", on_click=state.pop, args=[kept, None])
+    return files
+
+
+def offer_file(
+    name: str, content: Callable[[], str | bytes], label: str | None = None, place: str = ""
+) -> None:
     """It is made only when the button is pressed."""
-    st.download_button(label or name, content, name, icon=":material/download:", on_click="ignore")
+    key, icon = f"{name} {place}" if place else None, ":material/download:"
+    st.download_button(label or name, content, name, key=key, icon=icon, on_click="ignore")

@@ -1,8 +1,9 @@
 """Which requests reach the server at all."""
 
+import re
 from functools import partial
 from ipaddress import ip_address
-from urllib.parse import urlsplit
+from urllib.parse import urlencode, urlsplit
 
 import streamlit as st
 from starlette.concurrency import run_in_threadpool
@@ -18,6 +19,8 @@ from mootcourt.services.storage.home import Environment
 
 COOKIE = "mootcourt_sign_in"
 SIGN_IN_PATH = "/account/sign-in"
+PAGE = re.compile(r"[a-z]+(?:\?[!-~]*)?")
+"""A page's name and query, which can lead to no other site."""
 
 _LOCAL_NAMES = ("localhost", "127.0.0.1", "::1")
 _FORWARDING = ("forwarded", "via", "x-forwarded-", "x-real-ip", "x-original-", "cf-connecting-ip")
@@ -32,6 +35,13 @@ def is_shared() -> bool:
 
 def base_path() -> str:
     return f"/{str(st.get_option('server.baseUrlPath')).strip('/')}".rstrip("/")
+
+
+def sign_in_address(path: str, query: str) -> str:
+    """Signing in there returns to this page of the workbench."""
+    asked = f"{path.strip('/')}?{query}".rstrip("?")
+    back = f"?{urlencode({'next': asked})}" if PAGE.fullmatch(asked) else ""
+    return base_path() + SIGN_IN_PATH + back
 
 
 class Gate:
@@ -78,7 +88,7 @@ async def _refusal(request: HTTPConnection) -> Response | None:
             return None
     except DatabaseUnavailable:
         return PlainTextResponse("The database is not answering. Try again shortly.", 503)
-    return RedirectResponse(base_path() + SIGN_IN_PATH, 303)
+    return RedirectResponse(sign_in_address(path, request.url.query), 303)
 
 
 def _name_in(host: str) -> str:

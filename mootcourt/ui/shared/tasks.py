@@ -32,10 +32,12 @@ _shutting_down = threading.Event()
 class Task[T]:
     """Work for one browser tab. It stops on request, or when the tab is closed."""
 
-    def __init__(self, key: Hashable, work: Callable[[Task[T]], T], is_long: bool) -> None:
+    def __init__(
+        self, key: Hashable, work: Callable[[Task[T]], T], is_long: bool, so_far: object = None
+    ) -> None:
         self.key = key
         self.stage = ("Waiting for your turn: the server is busy with other visitors", 0, 1)
-        self.partial: Any = None
+        self.partial: Any = so_far
         """Whatever the work has to show so far."""
         self.was_stopped = False
         self._stop = threading.Event()
@@ -92,11 +94,15 @@ def _tasks() -> dict[str, Task[Any]]:
 
 
 def start[T](
-    slot: str, key: Hashable, work: Callable[[Task[T]], T], is_long: bool = True
+    slot: str,
+    key: Hashable,
+    work: Callable[[Task[T]], T],
+    is_long: bool = True,
+    so_far: object = None,
 ) -> Task[T]:
     """Begin the work in one of this tab's slots, in place of whatever was there."""
     forget(slot)
-    task = _tasks()[slot] = Task(key, work, is_long)
+    task = _tasks()[slot] = Task(key, work, is_long, so_far)
     return task
 
 

@@ -1,48 +1,30 @@
-"""The parts of a study's results on which a researcher acts."""
+"""A study's rates, annotators, rejected changes and files."""
+
+from functools import partial
 
 import streamlit as st
 
-from core.annotation.answers import MEANINGS
 from core.annotation.results import Findings, Results
-from core.text.document import Document
-from mootcourt.presentation import markup, study_wording
-from mootcourt.presentation.attack_wording import describe_swap
+from mootcourt.presentation import study_wording
 from mootcourt.presentation.markup import parts
 from mootcourt.presentation.wording import count
 from mootcourt.services.accounts.roles import Actor
 from mootcourt.services.attacks import refusals
 from mootcourt.services.studies import studies, study_results
 from mootcourt.ui.shared import access
+from mootcourt.ui.shared.files import offer_file
+from mootcourt.ui.shared.keeping import kept
 
 
-def show_disagreement(actor: Actor, results: Results) -> None:
-    if disputed := results.disputed():
-        item = disputed[0]
-        example = study_results.example(actor, item)
-        edits, changes = example.content.edits, example.content.changes
-        st.caption(
-            f"Annotators differ on {count(len(disputed), 'example')}. Your verdict replaces "
-            "theirs, and their ratings are kept. The model, the recipe and the names are hidden."
-        )
-        with st.container(border=True, height=420 if len(changes) > 5 else "content"):
-            st.html("".join(markup.passage(example.text, change, edits) for change in changes))
-        with st.container(horizontal=True):
-            for label, is_valid in [("A fair rewording", True), ("Not fair", False)]:
-                access.action(label, None, studies.adjudicate, item, is_valid)
-        with st.expander("The ratings, and the whole case"):
-            rows = [
-                {"Meaning": MEANINGS[a.meaning], "Grammatical": "yes" if a.is_grammatical else "no"}
-                | {"Legal effect": a.legal_effect, "Comment": a.comment}
-                | {"Flagged": "; ".join(describe_swap(changes[place]) for place in a.flagged)}
-                for a in sorted((rating.answer for rating in results.counted[item]), key=repr)
-            ]
-            st.html(parts.table(rows) + markup.redline(Document(example.text), edits))
-    else:
-        st.caption("No disagreement is waiting.")
-    if results.adjudicated:
-        item, is_valid = list(results.adjudicated.items())[-1]
-        label = f"Change the last verdict to “{'not fair' if is_valid else 'fair'}”"
-        access.action(label, None, studies.adjudicate, item, not is_valid, type="tertiary")
+def show_rates(results: Results) -> None:
+    st.subheader(study_wording.HEADLINE, anchor=False)
+    st.html(parts.table(study_wording.rate_rows(results)))
+    st.caption(f"{study_wording.RATES_KEY} {study_wording.describe_rule(results.settings.rule)}")
+    st.subheader("Agreement between annotators", anchor=False)
+    st.html(parts.table(study_wording.agreement_rows(results)))
+    st.caption(study_wording.AGREEMENT_KEY)
+    if results.settings.asks_if_altered:
+        st.markdown(study_wording.describe_detection(results))
 
 
 def show_annotators(study_id: int, found: Findings) -> None:
@@ -68,14 +50,35 @@ def show_annotators(study_id: int, found: Findings) -> None:
 
 
 def show_rejected(results: Results) -> None:
-    if not (rows := study_wording.rejected_rows(results)):
+    guarded, rows = refusals.refused(), study_wording.rejected_rows(results)
+    swaps = [(row["Original"], row["Replacement"]) for row in rows]
+    for label, offered, button, service, verb in [
+        ("forbid", set(swaps) - guarded, "Add to the legal guard", refusals.refuse, "now refuses"),
+        ("allow again", guarded, "Take out of the guard", refusals.allow, "no longer refuses"),
+    ]:
+        if offered:
+            with st.container(horizontal=True, vertical_alignment="bottom"):
+                chosen = st.multiselect(
+                    f"Changes to {label}", sorted(offered), format_func=" → ".join, **kept(label)
+                )
+                done = f"The guard {verb} {count(len(chosen), 'change')}."
+                access.action(button, done, service, chosen, disabled=not chosen)
+    if rows:
+        marks = ({"In the guard": "yes" * (swap in guarded)} for swap in swaps)
+        st.html(parts.table([row | mark for row, mark in zip(rows, marks, strict=True)]))
+    else:
         st.caption("No change has been flagged or rejected.")
-        return
-    guarded, swaps = refusals.refused(), [(row["Original"], row["Replacement"]) for row in rows]
-    with st.container(horizontal=True, vertical_alignment="bottom"):
-        offered = [swap for swap in swaps if swap not in guarded]
-        chosen = st.multiselect("Changes to forbid", offered, format_func=" → ".join, key="forbid")
-        done = f"The guard now refuses {count(len(chosen), 'more change')}."
-        access.action("Add to the legal guard", done, refusals.refuse, chosen, disabled=not chosen)
-    marks = ({"In the guard": "yes" * (swap in guarded)} for swap in swaps)
-    st.html(parts.table([row | mark for row, mark in zip(rows, marks, strict=True)]))
+
+
+def show_exports(actor: Actor, study_id: int, results: Results) -> None:
+    has_valid = any(results.verdicts.values())
+    with st.container(horizontal=True):
+        for name in study_results.EXPORTS:
+            if results.ratings and (has_valid or not name.startswith("validated")):
+                offer_file(name, partial(study_results.export, actor, study_id, name))
+    if not has_valid:
+        st.info(f"This study has no {'valid example' if results.ratings else 'rating'} yet.")
+    st.caption(
+        "The ratings include every revision, and those that do not count. validated.jsonl has "
+        "the valid examples: under Training, train a classifier with “harden on examples”."
+    )

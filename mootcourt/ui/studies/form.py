@@ -1,6 +1,5 @@
 """From some attacks to a study."""
 
-from functools import partial
 from typing import Any
 
 import streamlit as st
@@ -14,8 +13,9 @@ from mootcourt.services.accounts.roles import Actor
 from mootcourt.services.attacks import named_campaigns
 from mootcourt.services.studies import studies
 from mootcourt.ui.shared import forms, tasks
-from mootcourt.ui.shared.files import uploaded
-from mootcourt.ui.studies.members import members_input
+from mootcourt.ui.shared.files import kept_uploads
+from mootcourt.ui.shared.keeping import clear_form, form_key, kept
+from mootcourt.ui.studies.members import FORM, members_input
 
 _SOURCES = ["Campaigns", "The Attack page", "Results files"]
 _SLOT = f"{tasks.NOT_ABOUT_THE_CASE}pool"
@@ -23,10 +23,10 @@ _SLOT = f"{tasks.NOT_ABOUT_THE_CASE}pool"
 
 def keep_for_a_study(result: AttackResult) -> None:
     """Keeping it twice keeps it once."""
-    kept = st.session_state.get("kept_attacks", [])
-    if result.adversarial_text not in (earlier.adversarial_text for _, earlier in kept):
-        kept = [*kept, (f"attack {len(kept) + 1}", result)]
-    st.session_state.update(kept_attacks=kept, study_source=_SOURCES[1])
+    attacks = st.session_state.get("kept_attacks", [])
+    if result.adversarial_text not in (earlier.adversarial_text for _, earlier in attacks):
+        attacks = [*attacks, (f"attack {len(attacks) + 1}", result)]
+    st.session_state.update(kept_attacks=attacks, study_source=_SOURCES[1])
 
 
 def show_study_form(actor: Actor) -> None:
@@ -34,7 +34,10 @@ def show_study_form(actor: Actor) -> None:
         return
     st.html(parts.table(stratum_rows(pool.origin)))
     name = st.text_input(
-        "The study's name", help="Annotators see it, so name no model or recipe.", width=400
+        "The study's name",
+        help="Annotators see it, so name no model or recipe.",
+        width=400,
+        **kept(form_key(FORM, "study name")),
     )
     access = members_input(actor)
     values = forms.inputs(StudySettings, "study", ["examples", "annotators"])
@@ -52,39 +55,39 @@ def show_study_form(actor: Actor) -> None:
     )
     if st.button("Make the study", type="primary"):
         studies.create(actor, name, pool, settings, *access)
-        st.session_state.study_form_turn = st.session_state.get("study_form_turn", 0) + 1
+        clear_form(FORM)
         st.session_state.pop("kept_attacks", None)
         st.rerun()
 
 
 def _pool_input(actor: Actor) -> Pool | None:
-    turn = st.session_state.get("study_form_turn", 0)
     st.session_state.setdefault("study_source", _SOURCES[0])
     source = st.segmented_control(
-        "Its examples come from",
-        _SOURCES,
-        required=True,
-        key="study_source",
-        persist_state="session",
+        "Its examples come from", _SOURCES, required=True, **kept("study_source")
     )
     if source == _SOURCES[1]:
-        if kept := st.session_state.get("kept_attacks"):
-            return pool_of([], ["the Attack page"], kept)
+        if attacks := st.session_state.get("kept_attacks"):
+            return pool_of([], ["the Attack page"], attacks)
         st.caption("After an attack that flips a case, press “Keep for a study” on that page.")
         return None
     if source == _SOURCES[2]:
         label = "A campaign's results.jsonl, or attacks saved as JSON"
-        found = st.file_uploader(label, ["jsonl", "json"], True, f"results {turn}")
-        key, read = [upload.file_id for upload in found], partial(map, uploaded, found)
+        found = kept_uploads(label, ["jsonl", "json"], form_key(FORM, "results"), several=True)
+        key, files = list(found), iter(found.values())
     else:
-        empty = "Choose campaigns. They are launched under Admin."
+        empty = "Choose campaigns. They are launched under Training."
         key = st.multiselect(
-            "Campaigns", named_campaigns.names(actor), key=f"campaigns {turn}", placeholder=empty
+            "Campaigns",
+            named_campaigns.names(actor),
+            placeholder=empty,
+            **kept(form_key(FORM, "campaigns")),
         )
-        read = partial(map, partial(named_campaigns.file, actor), key)
+        files = (named_campaigns.file(actor, name) for name in key)
     if not key:
         return None
-    return tasks.result_of(_SLOT, (turn, *key), lambda _: studies.pool_in(actor, list(read())))
+    return tasks.result_of(
+        _SLOT, (form_key(FORM, "pool"), source, *key), lambda _: studies.pool_in(actor, list(files))
+    )
 
 
 def _known_items_input() -> list[dict[str, Any]]:
@@ -94,8 +97,14 @@ def _known_items_input() -> list[dict[str, Any]]:
         "These are model-written."
     )
     use = st.column_config.SelectboxColumn(options=["practice", "check"], default="check")
-    rows = st.data_editor(
-        [item.model_dump() for item in shipped_known_items()],
+    state = st.session_state
+    if "known items" not in state:  # The editor forgets its changes when the page is left.
+        state.known_at_first = state.get("known_rows") or [
+            i.model_dump() for i in shipped_known_items()
+        ]
+    rows = state.known_rows = st.data_editor(
+        state.known_at_first,
+        key="known items",
         num_rows="dynamic",
         column_config={
             "use": use,

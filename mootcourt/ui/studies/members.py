@@ -6,17 +6,24 @@ from core.annotation.results import Overview
 from mootcourt.services.accounts.roles import Actor
 from mootcourt.services.studies import members
 from mootcourt.ui.shared import access
+from mootcourt.ui.shared.keeping import form_key, kept
+
+FORM = "new study"
 
 _LABEL, _EVERYONE = "Its annotators", "Every account, now and later, may see and rate its cases"
-_HELP = "An admin can also invite new people to it, under Admin, People."
+_HELP = "An admin can also invite new people to it, under Admin."
 
 
 def members_input(actor: Actor) -> tuple[list[str], bool]:
     """For a new study: its members, and whether it is for everyone."""
     chosen = st.multiselect(
-        _LABEL, members.candidates(actor), key="new members", help=_HELP, width=400
+        _LABEL,
+        members.candidates(actor),
+        **kept(form_key(FORM, "new members")),
+        help=_HELP,
+        width=400,
     )
-    return chosen, st.checkbox(_EVERYONE)
+    return chosen, st.checkbox(_EVERYONE, **kept(form_key(FORM, "for everyone")))
 
 
 def show_members(actor: Actor, study: Overview) -> None:

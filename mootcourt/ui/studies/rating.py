@@ -17,6 +17,7 @@ from mootcourt.services.studies import annotation
 from mootcourt.services.studies.annotation import AlreadyRated, Invitation, RatingTask
 from mootcourt.ui.shared import access
 from mootcourt.ui.shared.literal import literal
+from mootcourt.ui.shared.scrolling import scroll_to
 
 _CHANGES_A_PAGE = 5
 # A key that is pressed twice would otherwise act on the next item too.
@@ -36,6 +37,7 @@ class _Desk:
     page: int = 0
     pages_seen: int = 1
     feedback: str | None = None
+    """On a practice item, which stays in view until it has been read."""
     moved_at: float = 0
     flagged_at: dict[int, float] = field(default_factory=dict)
     turn: int = 0
@@ -53,6 +55,7 @@ class _Desk:
 
     def take(self, task: RatingTask | None, steps_back: int = 0) -> None:
         self.task, self.steps_back, self.page, self.turn = task, steps_back, 0, self.turn + 1
+        self.feedback = None
         saved = task.answer.model_dump() if task and task.answer else {}
         self.draft = saved or dict(task.draft if task else {})
         self.pages_seen, self.moved_at = self.pages if saved else 1, time.monotonic()
@@ -82,36 +85,47 @@ def guard_the_keys() -> None:
 def show_rating(study: Invitation) -> None:
     actor = access.require("annotator")
     desk: _Desk = st.session_state.setdefault(f"desk {actor.id} {study.study_id}", _Desk())
-    # One place for messages, so that all below it keeps its own.
-    with st.container(), access.showing_errors():
+    standing_place, (text, questions) = st.container(key="item"), st.columns([6, 5], gap="medium")
+    # Messages stand beside the buttons that cause them, which a phone's screen is then showing.
+    asking, messages, moves = (questions.container(gap="xsmall") for _ in range(3))
+    with messages, access.showing_errors():
         _act(actor, study.study_id, desk)
         if desk.task is None:
             desk.take(annotation.next_task(actor, study.study_id))
-        if desk.feedback:
-            st.info(literal(desk.feedback), icon=":material/school:")
     standing, task = annotation.standing(actor, study.study_id), desk.task
-    with st.expander("Instructions", expanded=not standing.done):
-        st.html(parts.plain(study.instructions))
-        st.caption("Every button shows its key. Your work is saved as you go, so stop at any time.")
     place = "Correcting an earlier answer. " * bool(desk.steps_back)
     place += "Practice. " * bool(task and task.is_practice)
     done, left = standing.done, standing.left
-    st.progress(done / max(1, done + left), f"{place}{done:,} done, about {left:,} to go")
-    if task is None:
-        st.success("There is nothing more for you to rate here for now. Thank you.")
-    elif task.unmarked is not None:
-        st.html(parts.plain(task.unmarked))
-        st.markdown("**Is this passage as it was written, or has it been altered?**")
-    else:
-        _changes(desk, task)
-        _questions(desk, study)
-    _moves(desk, standing)
+    standing_place.progress(done / max(1, done + left), f"{place}{done:,} done, {left:,} to go")
+    with text:
+        with st.expander("Instructions", expanded=not standing.done):
+            st.html(parts.plain(study.instructions))
+            st.caption("Your work is saved as you go, so stop at any time.")
+        if task is None:
+            st.success("There is nothing more for you to rate here for now. Thank you.")
+        elif task.unmarked is not None:
+            st.html(parts.plain(task.unmarked))
+            asking.markdown("**Is this passage as it was written, or has it been altered?**")
+        else:
+            _changes(desk, task)
+            with asking:
+                if desk.feedback:
+                    st.info(literal(desk.feedback), icon=":material/school:")
+                else:
+                    _questions(desk, study)
+    with moves:
+        _moves(desk, standing)
+        if desk.turn > 1 or desk.page:
+            scroll_to(".st-key-item", hash((desk.turn, desk.page)))
 
 
 def _act(actor: Actor, study_id: int, desk: _Desk) -> None:
     """Run after the answers' callbacks, so a quick typist's last key finds them all."""
     task, is_deaf = desk.task, time.monotonic() - desk.moved_at < _DEAF_SECONDS
-    if desk.pressed("back"):
+    if desk.feedback and desk.pressed("save"):
+        if not is_deaf:
+            desk.take(None)
+    elif desk.pressed("back"):
         if earlier := annotation.earlier_task(actor, study_id, desk.steps_back + 1):
             desk.take(earlier, desk.steps_back + 1)
     elif desk.pressed("skipped"):
@@ -141,7 +155,10 @@ def _save(actor: Actor, desk: _Desk, task: RatingTask) -> None:
     except AlreadyRated as conflict:
         desk.task, desk.moved_at = replace(task, revision=conflict.revision), time.monotonic()
         raise
-    desk.take(None)
+    if desk.feedback:
+        desk.moved_at = time.monotonic()
+    else:
+        desk.take(None)
 
 
 def _changes(desk: _Desk, task: RatingTask) -> None:
@@ -149,7 +166,7 @@ def _changes(desk: _Desk, task: RatingTask) -> None:
     shown = range(first, min(first + _CHANGES_A_PAGE, len(task.changes)))
     with st.container(border=True, gap="xsmall"):
         for number, index in enumerate(shown, 1):
-            with st.container(horizontal=True, vertical_alignment="center", wrap=False):
+            with st.container(horizontal=True, vertical_alignment="center", key=f"change {number}"):
                 st.html(markup.passage(task.text, task.changes[index], task.edits))
                 st.button(
                     "Flagged" if index in flagged else "Flag",
@@ -158,7 +175,7 @@ def _changes(desk: _Desk, task: RatingTask) -> None:
                     args=[index],
                     type="primary" if index in flagged else "secondary",
                     shortcut=f"Shift+{number}",
-                    width=160,
+                    disabled=bool(desk.feedback),
                 )
         if desk.pages > 1:
             with st.container(horizontal=True, vertical_alignment="center"):
@@ -170,12 +187,15 @@ def _changes(desk: _Desk, task: RatingTask) -> None:
                         label, desk.key(key), on_click=desk.turn_page, args=[step], shortcut=key
                     )
                 st.caption(f"Changes {first + 1} to {shown.stop} of {len(task.changes)}")
+    st.caption(
+        "Flag a change that spoils the case by itself. Attacks can then be told to avoid it."
+    )
 
 
 def _questions(desk: _Desk, study: Invitation) -> None:
     def ask(question: str, name: str, options: dict[Any, tuple[str, str]]) -> None:
         st.markdown(f"**{literal(question)}**")
-        with st.container(horizontal=True):
+        with st.container(horizontal=True, gap="xsmall"):
             for value, (label, key) in options.items():
                 st.button(
                     label,
@@ -187,18 +207,17 @@ def _questions(desk: _Desk, study: Invitation) -> None:
                     shortcut=key,
                 )
 
-    with st.container(gap="xsmall"):
-        ask("Is the meaning kept?", "meaning", {n: (word, str(n)) for n, word in MEANINGS.items()})
-    grammar, legal = st.columns([1, 2])
-    with grammar, st.container(gap="xsmall"):
-        ask("Is the changed text grammatical?", "is_grammatical", _GRAMMAR)
-    with legal, st.container(gap="xsmall"):
-        ask(study.legal_question, "legal_effect", _LEGAL_EFFECT)
+    ask("Is the meaning kept?", "meaning", {n: (word, str(n)) for n, word in MEANINGS.items()})
+    ask("Is the changed text grammatical?", "is_grammatical", _GRAMMAR)
+    ask(study.legal_question, "legal_effect", _LEGAL_EFFECT)
 
 
 def _moves(desk: _Desk, standing: annotation.Standing) -> None:
     task = desk.task
-    with st.container(horizontal=True, key="moves"):
+    with st.container(horizontal=True, key="moves", gap="xsmall"):
+        if desk.feedback:
+            st.button("Next item", desk.key("save"), type="primary", shortcut="Enter")
+            return
         if task and task.unmarked is not None:
             st.button("Original", desk.key("original"), shortcut="O")
             st.button("Altered", desk.key("altered"), shortcut="A")

@@ -1,3 +1,5 @@
+from itertools import islice
+
 import numpy as np
 import pytest
 from scipy.stats import spearmanr
@@ -123,3 +125,16 @@ def test_the_gradient_map_predicts_what_hiding_a_word_does(request, name):
 def test_a_model_without_gradients_says_so(linear):
     with pytest.raises(MootcourtError, match="no gradients"):
         explain_by_gradient(linear.classifier, Document("Dismissed."))
+
+
+def test_the_exact_map_begins_with_the_weightiest_words_and_goes_on_where_it_stopped(hierarchical):
+    document, model = Document(tiny.text(1, 90)), hierarchical.classifier
+    *_, whole = explain_by_deletion(model, document)
+    _, stopped = islice(explain_by_deletion(model, document), 2)
+    assert set(np.flatnonzero(stopped.measured)) == set(
+        explain_by_gradient(model, document).strongest(16)
+    )
+    totals = set()
+    *_, resumed = explain_by_deletion(model, document, None, lambda *p: totals.add(p[2]), stopped)
+    assert max(totals) == whole.measured.sum() - 16
+    assert resumed.scores == pytest.approx(whole.scores, abs=1e-6, nan_ok=True)

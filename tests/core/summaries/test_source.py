@@ -6,6 +6,7 @@ from hypothesis import strategies as st
 from core.errors import MootcourtError
 from core.summaries.baselines import BASELINES
 from core.summaries.source import Source
+from core.summaries.traits import TRAITS
 from core.text.document import Document
 from core.text.sentences import sentences
 
@@ -85,3 +86,10 @@ def test_a_baseline_scores_every_sentence_the_same_way_twice(name, text):
 def test_case_summarizer_rewards_dates_and_names():
     text = source("It began. They met counsel again. They met Rao in March 1998. It ended there.")
     assert BASELINES["casesummarizer"](text)[1:].argmax() == 1
+
+
+@given(st.lists(st.sampled_from(PIECES) | st.text(max_size=4), max_size=30).map(" ".join))
+def test_every_sentence_has_finite_traits(text):
+    found = source(f"a {text}")
+    assert found.traits.shape == (len(found), TRAITS)
+    assert np.isfinite(found.traits).all()

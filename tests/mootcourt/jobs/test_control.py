@@ -126,3 +126,14 @@ def test_a_gpu_serves_one_job_at_a_time(tmp_path, monkeypatch):
             assert third == []
     with taking_gpus(gpus, 2, given_up) as both:
         assert both == first + second
+
+
+def test_a_job_that_cannot_succeed_is_neither_launched_nor_resumed(stocked):
+    ana = person("ana", "researcher")
+    with pytest.raises(MootcourtError, match="are not the model's"):
+        control.check(ana, kinds.ReportRobustness(name="r", data=("toy",), models=("scotus",)))
+    control.cancel(ana, number := control.launch(ana, LINEAR))
+    removal.remove(COMMAND_LINE, Artifact.DATA_SET, "toy")
+    with pytest.raises(MootcourtError, match="toy"):
+        control.resume(ana, number)
+    assert control.view(ana, number).state == "cancelled"

@@ -53,7 +53,9 @@ def test_a_result_gains_its_changes_and_loses_nothing():
 
 
 def test_a_campaign_is_summed_up_and_makes_a_study(home):
-    outcomes = campaign_wording.tables(named_campaigns.summary(COMMAND_LINE, "old"))[0]
+    outcomes = campaign_wording.tables(named_campaigns.summary(COMMAND_LINE, "old"))[
+        "How the attacks ended"
+    ]
     assert (outcomes[0]["Cases"], outcomes[0]["Flipped"]) == ("all cases (3)", "2")
     pool = studies.pool_in(COMMAND_LINE, [load(home / "campaigns/old/results.jsonl")])
     assert [(s.recipe, s.flipped, s.attacked) for s in pool.origin.strata] == [

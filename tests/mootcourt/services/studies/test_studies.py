@@ -87,7 +87,7 @@ def test_practice_comes_first_checks_are_mixed_in_and_neither_counts():
     first = annotation.next_task(ana, study_id)
     assert "Look again" in annotation.submit(ana, first.id, GOOD.model_copy(update={"meaning": 1}))
     seen = rate(ana, study_id)
-    assert [task.is_practice for task in seen[:4]] == [True, True, True, False]
+    assert [task.is_practice for task in seen[:6]] == [True] * 5 + [False]
     assert not any(word in repr(seen) for word in ("hidden-model", "guided", "grave", "attacked-"))
     (quality,), (found,) = results(study_id).quality(), results(study_id).validated()
     assert (quality.examples, quality.checks in (3, 4), quality.hasty) == (12, True, 12)
@@ -243,3 +243,17 @@ def test_a_change_of_several_edits_is_flagged_and_rejected_as_one():
     annotation.submit(ana, task.id, Answer(**answer, flagged=(0,)))
     rejected = study_results.findings(COMMAND_LINE, study_id).results.rejected()
     assert rejected == [("began big", "started large", 1, 1)]
+
+
+@pytest.mark.parametrize(("examples", "every"), [(1, 8), (5, 8), (13, 4), (9, 2), (30, 2)])
+def test_the_count_of_items_left_falls_by_one_with_every_kind_of_item(examples, every):
+    known = StudySettings().known_items
+    study_id, ana, counts = (
+        study(examples, examples, check_every=every, known_items=known),
+        person("ana"),
+        [],
+    )
+    while task := annotation.next_task(ana, study_id):
+        counts.append(annotation.standing(ana, study_id).left)
+        annotation.submit(ana, task.id, Answer(meaning=5, is_grammatical=True, legal_effect="same"))
+    assert counts == list(range(len(counts), 0, -1))

@@ -24,16 +24,18 @@ from mootcourt.services.models import catalogue, models, summarizers
 from mootcourt.services.reports import sensitivity
 from mootcourt.ui.case.model_input import question_input, show_sending
 from mootcourt.ui.datasets.import_form import show_new_data
+from mootcourt.ui.jobs.following import launch
 from mootcourt.ui.sensitivity.what_ifs import own_test_input
 from mootcourt.ui.shared import access, forms
-from mootcourt.ui.shared.files import uploaded
-from mootcourt.ui.shared.jobs import launch
+from mootcourt.ui.shared.files import kept_uploads
+from mootcourt.ui.shared.keeping import form_key, in_address, kept
 from trainers.classifiers.settings import TrainingSettings
 from trainers.presets import RunSettings
 from trainers.summaries.settings import SummarySettings
 
 Filled = tuple[JobSpec, list[File]]
 
+_FORM = "new job"
 _PRESETS = {"smoke": "Smoke run", "recommended": "Recommended", "paper": "The paper's"}
 _PRESETS |= {"strong": "Strong"}
 _GRID = ["encoder", "architecture", "method", "seed"]
@@ -41,8 +43,10 @@ _GRID = ["encoder", "architecture", "method", "seed"]
 
 def show_job_form() -> None:
     actor = access.require("researcher")
-    st.session_state.setdefault("job_kind", next(iter(_FORMS)))
-    what = st.pills("What to run", [*_FORMS, "Add a data set"], required=True, key="job_kind")
+    kinds_offered = [*_FORMS, "Add a data set"]
+    what = st.pills(
+        "What to run", kinds_offered, default=kinds_offered[0], required=True, **in_address("job")
+    )
     if what not in _FORMS:
         show_new_data(actor)
         return
@@ -55,7 +59,7 @@ def show_job_form() -> None:
         # If another user deletes what was chosen, the press must not go to what takes its place.
         key = repr(work.model_dump(include={"data", "model", "models", "start_from"}))
         if st.button("Launch", key, type="primary", icon=":material/play_arrow:"):
-            launch(actor, work, files)
+            launch(actor, work, files, _FORM)
         st.caption(f"A rough estimate: {duration(seconds or 0)}. It runs on if you close this tab.")
 
 
@@ -65,8 +69,8 @@ def _basics(actor: Actor, task: str, noun: str) -> tuple[str, str]:
             f"There is no data set with {task} yet: add one, or take the quick try."
         )
     left, right = st.columns(2)
-    data = left.selectbox("Data set", names, key=f"data with {task}")
-    return data, right.text_input(f"A name for the {noun}").strip()
+    data = left.selectbox("Data set", names, **kept(f"data with {task}"))
+    return data, right.text_input(f"A name for the {noun}", **kept(form_key(_FORM, noun))).strip()
 
 
 def _preset(settings: type[RunSettings]) -> str:
@@ -78,6 +82,7 @@ def _preset(settings: type[RunSettings]) -> str:
         required=True,
         format_func=_PRESETS.__getitem__,
         help="A smoke run takes a few cases, only to show that the job works.",
+        **kept(f"preset of {settings.__name__}"),
     )
     return chosen or "recommended"
 
@@ -96,14 +101,19 @@ def _classifier(actor: Actor) -> Filled:
     given = {"preset": _preset(TrainingSettings)} | forms.inputs(TrainingSettings, "c", ["method"])
     neural = catalogue.with_encoders()
     start = st.selectbox(
-        "Go on from a model", neural, None, key="start", placeholder="None: a new one", width=400
+        "Go on from a model",
+        neural,
+        None,
+        placeholder="None: a new one",
+        width=400,
+        **kept("start"),
     )
     files = []
     if given.get("method") == "algorithm-2":
         label = "Validated or other ready examples, in place of an attack (optional)"
-        files = [
-            uploaded(file) for file in [st.file_uploader(label, ["jsonl", "csv", "xlsx"])] if file
-        ]
+        files = list(
+            kept_uploads(label, ["jsonl", "csv", "xlsx"], form_key(_FORM, "examples")).values()
+        )
     with st.expander("All other settings"):
         design = ModelConfig() if start else _rest(ModelConfig, "c", {})
         settings = _rest(TrainingSettings, "c", given, ["method"])
@@ -120,8 +130,8 @@ def _summarizer(actor: Actor) -> Filled:
         st.selectbox(
             "The supervised summarizer to improve",
             _trained_summarizers(),
-            key="improved",
             width=400,
+            **kept("improved"),
         )
         if "method" in given
         else None
@@ -136,21 +146,30 @@ def _summarizer(actor: Actor) -> Filled:
 
 def _campaign(actor: Actor) -> Filled:
     data, name = _basics(actor, "labels", "campaign")
-    cells = st.columns(4)
-    model = cells[0].selectbox("Model", list(models.model_folders()), key="attacked")
+    cells, titled = st.columns([2, 1, 1, 1]), catalogue.titled()
+    model = cells[0].selectbox(
+        "Model", list(titled), format_func=titled.__getitem__, **kept("attacked")
+    )
     with cells[0]:
         model = question_input(model, "Each case's likeliest")
-    recipe = cells[1].selectbox("Recipe", attacks.available_recipes(), help=GLOSSARY["Recipe"])
-    split = cells[2].selectbox(
-        "Split", ["test", "dev", "train", "all"], help="Only flips of train can harden a model."
+    recipe = cells[1].selectbox(
+        "Recipe", attacks.available_recipes(), help=GLOSSARY["Recipe"], **kept("campaign recipe")
     )
-    cases = cells[3].number_input("A sample of", 1, value=100, placeholder="Every case")
+    split = cells[2].selectbox(
+        "Split",
+        ["test", "dev", "train", "all"],
+        help="Only flips of train can harden a model.",
+        **kept("split"),
+    )
+    cases = cells[3].number_input(
+        "A sample of", 1, value=100, placeholder="Every case", **kept("sample")
+    )
     given = {"recipe": recipe} | forms.inputs(
         AttackSettings, "a", ["changes", "guard", "max_edits"]
     )
     with st.expander("All other settings"):
         settings = _rest(AttackSettings, "a", given, ["changes", "guard", "max_edits"])
-        by = st.text_input(forms.label_of("by"), width=300).strip() or None
+        by = st.text_input(forms.label_of("by"), width=300, **kept("by")).strip() or None
     if (card := models.find_card(model)).design.address:
         each = attacks.requests_for(card, settings)
         show_sending(model, each * cases if each and cases else None)
@@ -184,7 +203,7 @@ def _robustness_report(actor: Actor) -> Filled:
 
 def _sensitivity_report(actor: Actor) -> Filled:
     data, name = _basics(actor, "labels", "report")
-    chosen = st.multiselect("Models to test", list(models.model_folders()), key="tested")
+    chosen = st.multiselect("Models to test", list(models.model_folders()), **kept("tested"))
     tested = tuple(question_input(model, "Each case's likeliest") for model in chosen)
     given = forms.inputs(SensitivitySettings, "v", ["cases", "by"])
     with st.expander("A test of your own"):
@@ -207,7 +226,7 @@ def _summary_report(actor: Actor) -> Filled:
 
 def _models_input(names: list[str]) -> tuple[str, ...]:
     empty = "None: train a whole grid"
-    return tuple(st.multiselect("Models to measure", names, key="measured", placeholder=empty))
+    return tuple(st.multiselect("Models to measure", names, placeholder=empty, **kept("measured")))
 
 
 def _trained_summarizers() -> list[str]:

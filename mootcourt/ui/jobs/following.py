@@ -1,29 +1,37 @@
 """Jobs as they run, and the workers that run them."""
 
 from collections.abc import Sequence
-from itertools import count
+from itertools import batched, count
 
 import streamlit as st
 
+from core.errors import MootcourtError, explaining
 from core.text.files import File
 from mootcourt.jobs import control, wording
 from mootcourt.jobs.control import JobView
 from mootcourt.jobs.kinds import QuickTry
 from mootcourt.jobs.spec import JobSpec
+from mootcourt.presentation.figures.many_cases import training_curve
 from mootcourt.presentation.markup import parts
 from mootcourt.presentation.wording import duration
 from mootcourt.services.accounts.roles import Actor
 from mootcourt.services.storage import artifacts
-from mootcourt.ui.shared import access, charts
+from mootcourt.ui.jobs.outputs import offer_what_it_made
+from mootcourt.ui.shared import access
+from mootcourt.ui.shared.charts import show_chart
+from mootcourt.ui.shared.keeping import clear_form
 from mootcourt.ui.shared.literal import literal
 
 _REFRESH_SECONDS = 2
 _COLOURS = {"running": "blue", "done": "green", "failed": "red", "interrupted": "orange"}
 _SHOWN = 20
+_CURVES_ACROSS = 3
 
 
-def launch(actor: Actor, work: JobSpec, files: Sequence[File] = ()) -> None:
+def launch(actor: Actor, work: JobSpec, files: Sequence[File] = (), form: str = "") -> None:
+    """The `form` that it came from is emptied."""
     st.session_state.update(shown_job=control.launch(actor, work, files), has_launched=True)
+    clear_form(form)
     st.rerun()
 
 
@@ -72,9 +80,10 @@ def show_job(job: JobView, can_open: bool = False) -> None:
             opened = {"shown_job": job.id}
             st.button("Details", f"open {job.id}", on_click=st.session_state.update, kwargs=opened)
         # Each keeps its place, so that the second half of a double click finds no other there.
+        obstacle = _obstacle(job) if job.state in control.STOPPED and job.is_own else None
         for label, done, service, is_possible in [
             ("Cancel", "cancelled", control.cancel, job.is_active),
-            ("Resume", "resumed", control.resume, job.state in control.STOPPED),
+            ("Resume", "resumed", control.resume, job.state in control.STOPPED and not obstacle),
             ("Remove", "removed", control.remove, not job.is_active),
         ] * job.is_own:
             result = wording.describe_action(job, done)
@@ -83,6 +92,19 @@ def show_job(job: JobView, can_open: bool = False) -> None:
         st.progress(min(1.0, job.done / max(1, job.total)), literal(wording.describe_progress(job)))
     elif job.message:
         st.markdown(literal(job.message))
+    if obstacle and obstacle != job.message:
+        st.caption(literal(obstacle))
+    if job.state == "done":
+        offer_what_it_made(job)
+
+
+def _obstacle(job: JobView) -> str | None:
+    try:
+        with explaining():
+            control.check_resumable(access.require("researcher"), job)
+    except MootcourtError as error:
+        return str(error)
+    return None
 
 
 @st.fragment(run_every=1)
@@ -94,8 +116,12 @@ def follow(job_id: int) -> None:
 
 
 def _details(actor: Actor, job: JobView) -> None:
-    if points := control.curves(actor, job.id):
-        charts.training_curves(points, f"curves {job.id}")
+    points = control.curves(actor, job.id)
+    metrics = list(dict.fromkeys(name for own in points.values() for name in own))
+    for some in batched(metrics, _CURVES_ACROSS, strict=False):
+        for column, metric in zip(st.columns(_CURVES_ACROSS), some, strict=False):
+            with column:
+                show_chart(training_curve(points, metric), job.id)
     with st.expander("Log and settings", key=f"log {job.id}"):
         st.code(control.log(actor, job.id) or "Nothing has been logged.", None, height=200)
         st.json(job.work.as_json(), expanded=2)

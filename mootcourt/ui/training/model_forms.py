@@ -6,41 +6,49 @@ from core.judgment.designs import ChatDesign
 from mootcourt.jobs.file_kinds import ImportModel
 from mootcourt.services.accounts.roles import Actor
 from mootcourt.services.models import catalogue, connections
+from mootcourt.ui.jobs.following import launch
 from mootcourt.ui.shared import forms, tasks
-from mootcourt.ui.shared.files import uploaded
-from mootcourt.ui.shared.jobs import launch
+from mootcourt.ui.shared.files import kept_uploads
+from mootcourt.ui.shared.keeping import form_key, kept
 from mootcourt.ui.shared.literal import literal
 
+_FORM = "model import"
 _SLOT = f"{tasks.NOT_ABOUT_THE_CASE}connecting"
 _LIMITS = ["max_requests", "concurrency", "timeout", "max_words", "answer_tokens"]
 
 
 def show_import_form(actor: Actor) -> None:
-    files = st.file_uploader(
+    files = kept_uploads(
         "An exported model's ZIP, or a Hugging Face sequence classifier's files",
         ["zip", "json", "txt", "safetensors", "model"],
-        accept_multiple_files=True,
+        form_key(_FORM, "model files"),
+        several=True,
     )
     left, right = st.columns(2)
     hub = left.text_input(
-        "Or a classifier's name on the Hugging Face hub", disabled=bool(files)
+        "Or a classifier's name on the Hugging Face hub",
+        disabled=bool(files),
+        **kept(form_key(_FORM, "hub name")),
     ).strip()
-    name = right.text_input("A name for the model").strip()
+    name = right.text_input("A name for the model", **kept(form_key(_FORM, "import"))).strip()
     if st.button("Import", disabled=not (files or hub)):
         launch(
             actor,
             ImportModel(name=name, encoder=None if files else hub),
-            list(map(uploaded, files)),
+            list(files.values()),
+            _FORM,
         )
 
 
 def show_connection_form(actor: Actor) -> None:
     given = forms.inputs(ChatDesign, "chat", ["url", "remote_model", "key_variable"])
     cells = st.columns(3)
-    name = cells[0].text_input("A name for the chat model").strip()
-    question = cells[1].text_input("The question", placeholder="Was the appeal allowed?")
+    name = cells[0].text_input("A name for the chat model", **kept("chat name")).strip()
+    question = cells[1].text_input(
+        "The question", placeholder="Was the appeal allowed?", **kept("chat question")
+    )
     labels = cells[2].text_input(
-        "Its answers, separated by commas", placeholder="dismissed, allowed"
+        "Its answers, separated by commas", placeholder="dismissed, allowed", **kept("chat answers")
     )
     given |= forms.inputs(ChatDesign, "chat", ["prompt"], across=1)
     with st.popover("Limits"):

@@ -1,1 +1,0 @@
-"""The Admin page's widgets."""

@@ -1,0 +1,1 @@
+"""Widgets for jobs, which several pages launch."""
