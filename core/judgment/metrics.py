@@ -2,7 +2,6 @@
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.stats import binomtest
 
 from core.estimate import Labels
 from core.judgment.card import Card, Evaluation, LabelScore, Measures
@@ -40,6 +39,8 @@ def weighted_measures(truth: Labels, predicted: Labels, weights: NDArray[np.floa
 
 def share_interval(hits: int, total: int) -> tuple[float, float]:
     """Wilson's 95% interval."""
+    from scipy.stats import binomtest  # Slow to import.
+
     low, high = binomtest(hits, total).proportion_ci(method="wilson")
     return float(low), float(high)
 

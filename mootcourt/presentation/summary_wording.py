@@ -23,7 +23,7 @@ NO_OUTCOME = "No outcome was found. A bill, a contract or a statement of facts h
 ROUGE_MEASURES = ("rouge1", "rouge2", "rougeLsum", "R_ROUGE")
 REWARD_PARTS = ("R_kw", "R_seq", "reward")
 REWARD_KEY = (
-    "Keywords and Meaning compare embeddings instead. The unified reward, which RL is trained on, "
+    "Keywords and Meaning compare embeddings instead. The paper's unified reward "
     "is {} × mean ROUGE + {} × Keywords + {} × Meaning.".format(*PAPER_WEIGHTS)
 )
 DESCRIPTIONS = {

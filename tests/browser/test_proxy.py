@@ -15,7 +15,7 @@ from mootcourt.services.accounts.roles import COMMAND_LINE
 from mootcourt.services.studies import study_results
 from tests.browser.test_study import PASSWORD, answer, type_in
 from tests.programs import need
-from tests.waiting import wait_until
+from tests.waiting import until
 
 GUIDE = Path(__file__).parents[2] / "docs/deployment.md"
 # A browser takes any name under localhost for this machine.
@@ -44,7 +44,7 @@ def nginx_in_front_of(server, port, folder):
     )
     with subprocess.Popen([nginx, "-p", folder, "-c", "nginx.conf", "-e", "stderr"]) as process:
         try:
-            wait_until(lambda: answers(port))
+            until(lambda: answers(port))
             yield
         finally:
             process.terminate()

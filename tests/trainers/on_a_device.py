@@ -75,7 +75,7 @@ def summarizers(bert, masked):
         tiny.train_summarizer("sl", bert, {"selector": selector, "tuning": tuning}, **few)
     for changes in [
         *({"method": method} for method in ("reinforce", "refresh")),
-        *({"method": "ppo", "reward": reward} for reward in ("dsr", "blanc")),
+        *({"method": "ppo", "reward": reward} for reward in ("unified", "dsr", "blanc")),
         {"method": "ppo"},
     ]:
         tiny.train_summarizer("rl", start_from="sl", language_model=str(masked), **few, **changes)

@@ -12,7 +12,12 @@ USUAL_SENTENCES = 8
 class SummarySettings(RunSettings, frozen=True):
     PRESETS: ClassVar[dict[str, dict[str, Any]]] = {
         "smoke": {"max_cases": 20, "epochs": 2},
-        "paper": {"batch_size": 256, "learning_rate": 1e-5, "policy_learning_rate": 1e-5},
+        "paper": {
+            "batch_size": 256,
+            "learning_rate": 1e-5,
+            "policy_learning_rate": 1e-5,
+            "reward": "unified",
+        },
     }
 
     method: Literal["supervised", "ppo", "reinforce", "refresh"] = Field(
@@ -32,8 +37,10 @@ class SummarySettings(RunSettings, frozen=True):
     policy_learning_rate: float = Field(
         3e-4, gt=0, description="The selector's rate in all methods but supervised."
     )
-    reward: Literal["unified", "rouge-l", "dsr", "blanc"] = Field(
-        "unified", description="ppo, reinforce: what a summary earns. blanc is very slow."
+    reward: Literal["rouge", "unified", "rouge-l", "dsr", "blanc"] = Field(
+        "rouge",
+        description="ppo, reinforce: what a summary earns. unified is the paper's, and is chosen "
+        "by giving one of its weights. blanc is very slow.",
     )
     rouge_weight: float = Field(0.3, ge=0, description="unified: the weight of R_ROUGE.")
     keyword_weight: float = Field(0.4, ge=0, description="unified: the weight of R_kw.")
@@ -48,6 +55,12 @@ class SummarySettings(RunSettings, frozen=True):
     temperature: float = Field(1.0, gt=0, description="Divides the scores when drawing.")
     passes: int = Field(2, ge=1, description="ppo: updates from the same summaries.")
     clip: float = Field(0.2, gt=0, description="ppo: how far a draw's probability may move.")
+
+    @model_validator(mode="before")
+    @classmethod
+    def _weights_are_of_the_unified_reward(cls, given: dict[str, Any]) -> dict[str, Any]:
+        is_weighed = any(name.endswith("_weight") for name in given)
+        return {"reward": "unified"} | given if is_weighed else given
 
     @model_validator(mode="after")
     def _has_a_reward(self) -> Self:

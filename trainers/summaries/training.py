@@ -116,7 +116,7 @@ class SummaryTraining:
         def reward_for(pair: Pair) -> Reward:
             if settings.reward == "rouge-l":
                 return lambda extracts: {"reward": pair.rouge(extracts)[:, 2]}
-            if settings.reward == "unified" and not any(settings.weights[1:]):
+            if settings.reward == "rouge":
                 return lambda extracts: {"reward": pair.rouge(extracts).mean(1)}
             if settings.reward == "dsr":
                 return BertScore(pair.source, pair.reference, encoder().encoder)

@@ -11,7 +11,9 @@ SERIES = ["#288cdc", "#e68c00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00", "#c8
 """Colours for a chart's lines, after Okabe and Ito's colour-blind palette."""
 NEUTRAL = "#8a8a8a"
 
-_PRINTED = {"width": 480, "config": {"font": "Helvetica", "view": {"stroke": None}}}
+# The converter carries the first of these fonts. Without one that it finds, a PDF has no text.
+_FONTS = "Liberation Sans, Arial, sans-serif"
+_PRINTED = {"width": 480, "config": {"font": _FONTS, "view": {"stroke": None}}}
 
 
 @dataclass(frozen=True)

@@ -104,6 +104,8 @@ def _given(trained: Sequence[str]) -> list[_System]:
 def _grid(plan: SummaryPlan, folder: Path, progress: Progress) -> list[_System]:
     def trained(system: _System, design: SummarizerConfig, start: _System | None) -> _System:
         changes = {"method": "ppo" if start else "supervised"} | system.changes
+        if "reward" not in plan.settings.model_fields_set:
+            changes = {"reward": "unified"} | changes
         own = replace(
             plan,
             design=design,

@@ -49,7 +49,7 @@ def show_comparison(found: Comparison) -> None:
             st.html(parts.banner(verdict))
         st.html(parts.table(summary_wording.metric_rows(found)))
         st.caption(summary_wording.ROUGE_KEY)
-        with st.expander("The reward that reinforcement learning is trained on"):
+        with st.expander("The paper's reward, and its parts"):
             st.html(parts.table(summary_wording.metric_rows(found, summary_wording.REWARD_PARTS)))
             st.caption(summary_wording.REWARD_KEY)
     st.caption(

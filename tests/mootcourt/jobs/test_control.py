@@ -6,6 +6,7 @@ import pytest
 
 from core.errors import MootcourtError
 from core.judgment.config import ModelConfig
+from core.progress import ignore_progress
 from core.robustness.settings import ReportSettings
 from core.text.files import File
 from db import jobs
@@ -13,6 +14,7 @@ from mootcourt.jobs import child, control, kinds, removal
 from mootcourt.jobs.kinds import TrainClassifier, work_from
 from mootcourt.jobs.machine import Machine, taking_gpus
 from mootcourt.services.accounts.roles import COMMAND_LINE, NotAllowed
+from mootcourt.services.datasets import fictional
 from mootcourt.services.models import models
 from mootcourt.services.storage import uploads
 from mootcourt.services.storage.database import writing
@@ -130,8 +132,9 @@ def test_a_gpu_serves_one_job_at_a_time(tmp_path, monkeypatch):
 
 def test_a_job_that_cannot_succeed_is_neither_launched_nor_resumed(stocked):
     ana = person("ana", "researcher")
+    fictional.make_dataset("named", ignore_progress)
     with pytest.raises(MootcourtError, match="are not the model's"):
-        control.check(ana, kinds.ReportRobustness(name="r", data=("toy",), models=("scotus",)))
+        control.check(ana, kinds.ReportRobustness(name="r", data=("named",), models=("scotus",)))
     control.cancel(ana, number := control.launch(ana, LINEAR))
     removal.remove(COMMAND_LINE, Artifact.DATA_SET, "toy")
     with pytest.raises(MootcourtError, match="toy"):

@@ -24,6 +24,7 @@ from tests import tiny
 from trainers import loop
 from trainers.summaries.data import divide
 from trainers.summaries.episodes import draw, log_probabilities
+from trainers.summaries.settings import SummarySettings
 
 
 def test_draws_are_as_likely_as_their_log_probabilities_say():
@@ -80,19 +81,29 @@ def test_reinforcement_improves_a_poor_start(method, bert):
     assert max(card.training.dev_rouge) > max(start.training.dev_rouge) + 0.1
     if method == "ppo":
         figures = card.training.figures
-        assert figures.keys() >= {"R_ROUGE", "R_kw", "R_seq", "KL", "entropy", "clip fraction"}
+        assert figures.keys() >= {"KL", "entropy", "clip fraction"}
         assert figures["reward"][-1] > figures["reward"][0]
         held = tiny.train_summarizer("held-rl", start_from="poor", method=method, epochs=4, kl=50)
         assert held.training.figures["KL"][-1] < figures["KL"][-1] / 3
 
 
-@pytest.mark.parametrize("reward", ["rouge-l", "dsr", "blanc"])
+@pytest.mark.parametrize("reward", ["unified", "rouge-l", "dsr", "blanc"])
 def test_the_rival_rewards_train(reward, summarizer, bert, tmp_path):
     tiny.save_beside(bert, BertForMaskedLM, BertConfig.from_pretrained(bert), tmp_path)
     few = {"epochs": 1, "max_cases": 4, "samples": 3, "language_model": str(tmp_path)}
     card = tiny.train_summarizer("rival", start_from=summarizer, method="ppo", reward=reward, **few)
     assert {"reward", "policy loss", "value loss"} <= card.training.figures.keys()
-    assert "R_kw" not in card.training.figures
+    assert ("R_kw" in card.training.figures) == (reward == "unified")
+
+
+def test_the_paper_s_preset_or_one_of_its_weights_chooses_the_unified_reward():
+    given = [{}, {"preset": "paper"}, {"keyword_weight": 0}, {"keyword_weight": 0, "reward": "dsr"}]
+    assert [SummarySettings(**own).reward for own in given] == [
+        "rouge",
+        "unified",
+        "unified",
+        "dsr",
+    ]
 
 
 def test_a_resumed_run_ends_the_same_and_nothing_is_encoded_twice(summarizer, monkeypatch):

@@ -87,7 +87,7 @@ def test_practice_comes_first_checks_are_mixed_in_and_neither_counts():
     first = annotation.next_task(ana, study_id)
     assert "Look again" in annotation.submit(ana, first.id, GOOD.model_copy(update={"meaning": 1}))
     seen = rate(ana, study_id)
-    assert [task.is_practice for task in seen[:6]] == [True] * 5 + [False]
+    assert [task.is_practice for task in seen[:5]] == [True] * 4 + [False]
     assert not any(word in repr(seen) for word in ("hidden-model", "guided", "grave", "attacked-"))
     (quality,), (found,) = results(study_id).quality(), results(study_id).validated()
     assert (quality.examples, quality.checks in (3, 4), quality.hasty) == (12, True, 12)
@@ -223,6 +223,8 @@ def test_valid_examples_can_be_trained_on_and_rejected_swaps_guarded(command, tm
     before = versions_of(text)
     refusals.refuse(COMMAND_LINE, [("Prior  to", "before")] * 2)
     assert before - versions_of(text) == {"He purchased a plot before the trial."}
+    refusals.allow(COMMAND_LINE, [("prior to", "Before")])
+    assert versions_of(text) == before
 
 
 def test_a_change_of_several_edits_is_flagged_and_rejected_as_one():
