@@ -52,8 +52,7 @@ echr-starters: $(VENV)/installed
 
 scotus-starter: $(VENV)/installed
 	$(BIN)/mootcourt train classifier $(call need,SCOTUS) --corpus scotus --output $(MODELS)/scotus \
-		--replace --architecture flat --keep first --epochs 4 --learning-rate 1e-3 --head-learning-rate 3e-3 \
-		--no-combine
+		--replace --architecture flat --keep first --epochs 4 --learning-rate 1e-3 --head-learning-rate 3e-3
 
 summary-starters: $(VENV)/installed
 	$(BIN)/mootcourt train summarizer $(IN_ABS_DATA) --output $(MODELS)/summary-sl --replace

@@ -9,6 +9,8 @@ from mootcourt.ui.jobs.following import launch_quick_try
 from mootcourt.ui.menu import open_page
 from mootcourt.ui.shared import access
 
+if (visitor := access.visitor()) and not visitor.has("researcher"):
+    open_page("annotate")
 actor = access.require_explorer()
 st.title(":material/balance: mootcourt", anchor=False)
 st.subheader("How little does it take to change a legal model's mind?", anchor=False)
@@ -48,7 +50,7 @@ with admin:
                 open_page("training", section="New job")
             if st.button("Quick try on fictional data"):
                 launch_quick_try(actor)
-                open_page("training")
+                open_page("training", section="Jobs")
     elif accounts.has_admin():
         st.caption("This needs a researcher's account, to which an admin can invite you.")
     else:

@@ -37,8 +37,11 @@ def pages_for(actor: Actor | None) -> list[Page]:
     if not actor:
         private = [page(name, False) for name in (*_OF_A_PROJECT, "annotate", "admin")]
         return [*map(page, [*names, "account"]), *private]
-    names += _OF_A_PROJECT * actor.has("researcher")
-    return list(map(page, [*names, "annotate", *["admin"] * actor.has("admin"), "account"]))
+    if not actor.has("researcher"):
+        # The first page has no address of its own, so Annotate cannot be that.
+        return [page("home", False), page("annotate"), page("account")]
+    names += [*_OF_A_PROJECT, "annotate", *["admin"] * actor.has("admin"), "account"]
+    return list(map(page, names))
 
 
 def lead_on(name: str) -> None:

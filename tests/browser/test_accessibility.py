@@ -51,4 +51,4 @@ def test_axe_finds_nothing_serious(theme, new_page, server, study):
     faults += serious_faults(page)
     page.goto(f"{server.url}/account/sign-in")
     faults += serious_faults(page)
-    assert faults == []
+    assert not faults, "\n".join(map(str, faults))

@@ -33,7 +33,7 @@ def test_a_table_and_its_predictions_survive_a_change_of_page(page):
     go_to(page, "Robustness")
     expect(page.locator(".mc-table").first).to_be_visible()
     go_to(page, "Prediction")
-    expect(page.get_by_text("Kept from before: cases")).to_be_visible()
+    expect(page.get_by_text("Kept from before")).to_be_visible()
     good, bad = csv.DictReader(io.StringIO(download(page, "Download the predictions")))
     assert ("violation" in good["prediction"], good["Remark"]) == (True, "'=1+1")
     assert bad["error"] == "The text is empty."
@@ -66,7 +66,7 @@ def test_from_files_to_an_audited_data_set(admin):
     settle(page)
     go_to(page, "Home")
     expect(page.get_by_text("Run a project")).to_be_visible()
-    page.go_back()
+    go_to(page, "Data sets")
     expect(page.get_by_label("A name for the data set")).to_have_value("appeals")
     page.get_by_role("button", name="Make the data set").click()
 

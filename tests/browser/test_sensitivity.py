@@ -8,7 +8,7 @@ from tests.core.sensitivity.cases import case
 def test_the_page_opens_with_findings_and_then_tests_the_case_in_hand(page):
     go_to(page, "Sensitivity")
     expect(page.get_by_text("echr is sensitive to").first).to_be_visible()
-    expect(page.locator(".scatterlayer .point").first).to_be_attached()
+    expect(page.locator(".vega-embed .mark-symbol path").first).to_be_attached()
     go_to(page, "Prediction")
     paste(page, case(0))
     go_to(page, "Sensitivity")

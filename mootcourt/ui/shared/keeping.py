@@ -1,8 +1,11 @@
 """What a visitor has chosen stays as they move between pages."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any, Literal, TypedDict
 
 import streamlit as st
+from streamlit.navigation.page import Page
 
 
 class Kept(TypedDict):
@@ -23,6 +26,19 @@ def kept(key: str) -> Kept:
 def in_address(key: str) -> InAddress:
     """For what is being looked at, which also survives a reload. It must never hold a case."""
     return {"key": key, "bind": "query-params"}
+
+
+@contextmanager
+def where_it_was_left(page: Page) -> Iterator[None]:
+    """Streamlit empties the address at a change of page, so each page's own is put back."""
+    state = st.session_state
+    addresses = state.setdefault("addresses", {})
+    has_arrived, state.last_page = state.get("last_page") != page.title, page.title
+    if has_arrived and not st.query_params and addresses.get(page.title):
+        st.switch_page(page, query_params=addresses[page.title])
+    addresses[page.title] = st.query_params.to_dict()
+    yield
+    addresses[page.title] = st.query_params.to_dict()
 
 
 def form_key(form: str, name: str) -> str:

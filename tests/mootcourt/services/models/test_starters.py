@@ -1,6 +1,8 @@
 import pytest
 
 import mootcourt
+from core.assets import ASSETS
+from core.attacks.result import AttackResult
 from core.text.document import Document
 from mootcourt.services.classification import predictions
 from mootcourt.services.datasets.samples import sample_cases
@@ -39,6 +41,13 @@ def test_a_stored_model_keeps_its_answer(name, expected):
     )
     outcome = predictions.predict(models.load(name), document).outcome
     assert outcome.probabilities[1] == pytest.approx(expected, abs=1e-3)
+
+
+def test_the_flip_on_the_home_page_is_the_one_that_the_attack_finds():
+    stored = AttackResult.model_validate_json((ASSETS / "reports/flip.json").read_bytes())
+    found = mootcourt.attack(sample_cases()["Detention on remand"]).result
+    assert stored.adversarial_text == found.adversarial_text
+    assert stored.after.probabilities == pytest.approx(found.after.probabilities, abs=1e-3)
 
 
 def test_the_default_attack_flips_every_sample_and_wording_alone_flips_one():
