@@ -2,10 +2,11 @@
 
 from collections import Counter
 from dataclasses import dataclass
-from functools import lru_cache
 from typing import Literal
+from weakref import WeakKeyDictionary
 
 import regex
+from cachetools import cached
 
 from core.sensitivity.contrast import LeftOut, Subject
 from core.sensitivity.lists import Names
@@ -40,7 +41,8 @@ class Party:
     """Where they are introduced by name, with any title."""
 
 
-@lru_cache(maxsize=4)
+# The keys are weak, so that no case outlives its visitor.
+@cached(WeakKeyDictionary(), lambda subject: subject)
 def role_of(subject: Subject) -> tuple[str, list[Span]]:
     """What the case calls its party, and where."""
     roles = Counter(found[1].lower() for found in subject.find(rf"(?i)\b({_ROLES})\b"))
@@ -55,7 +57,7 @@ def role_of(subject: Subject) -> tuple[str, list[Span]]:
     return role, [Span(*m.span()) for m in subject.find(rf"(?i)\b(?:the\s+)?{role}\b")]
 
 
-@lru_cache(maxsize=4)
+@cached(WeakKeyDictionary(), lambda subject: subject)
 def party_of(subject: Subject) -> Party:
     role, mentions = role_of(subject)
     name = _INTRODUCED.match(subject.text, mentions[0].end)

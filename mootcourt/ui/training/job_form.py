@@ -146,29 +146,31 @@ def _summarizer(actor: Actor) -> Filled:
 
 def _campaign(actor: Actor) -> Filled:
     data, name = _basics(actor, "labels", "campaign")
-    cells, titled = st.columns([2, 1, 1, 1]), catalogue.titled()
+    cells, titled = st.columns([2, 1, 1]), catalogue.titled()
     model = cells[0].selectbox(
         "Model", list(titled), format_func=titled.__getitem__, **kept("attacked")
     )
     with cells[0]:
         model = question_input(model, "Each case's likeliest")
-    recipe = cells[1].selectbox(
-        "Recipe", attacks.available_recipes(), help=GLOSSARY["Recipe"], **kept("campaign recipe")
-    )
-    split = cells[2].selectbox(
+    split = cells[1].selectbox(
         "Split",
         ["test", "dev", "train", "all"],
         help="Only flips of train can harden a model.",
         **kept("split"),
     )
-    cases = cells[3].number_input(
+    cases = cells[2].number_input(
         "A sample of", 1, value=100, placeholder="Every case", **kept("sample")
     )
-    given = {"recipe": recipe} | forms.inputs(
-        AttackSettings, "a", ["changes", "guard", "max_edits"]
-    )
+    first = ["changes", "guard", "max_edits"]
+    given = forms.inputs(AttackSettings, "a", first)
     with st.expander("All other settings"):
-        settings = _rest(AttackSettings, "a", given, ["changes", "guard", "max_edits"])
+        given["recipe"] = st.selectbox(
+            "Recipe",
+            attacks.available_recipes(),
+            help=GLOSSARY["Recipe"],
+            **kept("campaign recipe"),
+        )
+        settings = _rest(AttackSettings, "a", given, first)
         by = st.text_input(forms.label_of("by"), width=300, **kept("by")).strip() or None
     if (card := models.find_card(model)).design.address:
         each = attacks.requests_for(card, settings)

@@ -1,7 +1,10 @@
+import gc
+
 import pandas as pd
 import pytest
 
 import mootcourt
+from core.sensitivity.contrast import Subject
 from core.sensitivity.report import SENSITIVITY_REPORT, SensitivityReport
 from mootcourt.services.reports import sensitivity
 from tests.core.sensitivity.cases import case
@@ -53,3 +56,9 @@ def test_one_case_gives_a_row_a_test(command, tmp_path):
     out = command("sensitivity", file, "--model", "echr-linear").out
     assert "Left out. Nationality may be part of the dispute." in out
     assert out.count("violation") >= 10
+
+
+def test_no_case_stays_in_memory_after_its_tests():
+    mootcourt.sensitivity(["The applicant was born in 1970. He lives in Korvel."], "echr-linear")
+    gc.collect()
+    assert not [kept for kept in gc.get_objects() if type(kept) is Subject]
