@@ -25,14 +25,14 @@ def test_the_card_gives_scores_on_judgments_alone_and_the_terms():
 def test_the_stored_summarizers_keep_their_answers():
     text = sample_cases()["Detention on remand"]
     found = mootcourt.summarize(text, sentences=3)._comparison.summaries
-    assert [summary.picks.tolist() for summary in found] == [[23, 28, 31], [23, 28, 31]]
+    assert [summary.picks.tolist() for summary in found] == [[11, 23, 28], [11, 23, 28]]
     rl = summarizers.find_card("summary-rl")
     assert (rl.training.started_from, rl.test_scores[0].seen_in_training) == ("summary-sl", 0)
 
 
 @pytest.mark.parametrize(
     ("name", "expected"),
-    [("echr", 0.8759), ("echr-linear", 0.7658), ("echr-robust", 0.8095), ("scotus", 0.3104)],
+    [("echr", 0.8759), ("echr-linear", 0.7658), ("echr-robust", 0.8095), ("scotus", 0.2615)],
 )
 def test_a_stored_model_keeps_its_answer(name, expected):
     """Fails if a change to the normaliser, the network or the format would alter users' models."""

@@ -129,4 +129,5 @@ def test_a_whole_home_folder_is_restored_and_answers_as_it_did(own_home, command
 
 
 def test_a_stored_training_is_still_found_by_its_settings():
-    assert runs.digest(ModelConfig(), TrainingSettings(), SummarizerConfig()) == "79f645e6da4028e4"
+    as_before = SummarizerConfig(traits=False)
+    assert runs.digest(ModelConfig(), TrainingSettings(), as_before) == "79f645e6da4028e4"

@@ -76,7 +76,7 @@ def test_the_report_has_the_three_tables_and_resumes(run, pairs, bert, monkeypat
     after, before = scores["LSTM + PPO"], scores["LSTM"]
     assert after.gain.value == pytest.approx(after.mean_rouge.value - before.mean_rouge.value)
     assert (
-        r"Without R\_kw"
+        r"Without R{\_}kw"
         in (artifacts.folder_for(Artifact.REPORT, "three") / "tables.tex").read_text()
     )
     monkeypatch.delattr(summary_training, "train")
