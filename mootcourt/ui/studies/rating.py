@@ -144,7 +144,8 @@ def _act(actor: Actor, study_id: int, desk: _Desk) -> None:
             return
         elif desk.pages_seen < desk.pages:
             desk.turn_page(desk.pages_seen - desk.page)
-            st.warning("Not saved yet: there are more changes to see.")
+            # The page scrolls to them, away from the place for messages.
+            st.toast("Not saved yet: there are more changes to see.", icon=":material/warning:")
         else:
             _save(actor, desk, task)
 
