@@ -38,11 +38,18 @@ starters: echr-starters scotus-starter summary-starters
 echr-starters: $(VENV)/installed
 	$(BIN)/mootcourt train classifier $(ECHR_DATA) --output $(MODELS)/echr --replace \
 		--encoder minilm-l3 --epochs 2 --learning-rate 7e-4 --max-chunks 8 --tuned-chunks 2 --no-combine
-	$(BIN)/mootcourt train classifier $(ECHR_DATA) --output $(MODELS)/echr-robust --replace \
+	$(BIN)/mootcourt train classifier $(ECHR_DATA) --output build/echr-synonyms --replace \
 		--method adversarial --start-from echr --natural-epochs 0 --epochs 1 --swaps 20 \
 		--learning-rate 7e-4 --max-chunks 5 --tuned-chunks 2 --changes unguarded --no-combine
+	$(BIN)/mootcourt train classifier $(ECHR_DATA) --output $(MODELS)/echr-robust --replace \
+		--method adversarial --start-from build/echr-synonyms --natural-epochs 0 --epochs 1 --swaps 20 \
+		--max-chunks 4 --tuned-chunks 2 --consistency 5 --changes wording --max-cases 2000 --no-combine
+	cp -R $(MODELS)/echr/linear $(MODELS)/echr-robust  # This baseline has learned from every case.
 	$(BIN)/mootcourt train classifier $(call need,ECHR) --corpus echr-articles \
 		--output $(MODELS)/echr-articles --replace --architecture linear
+	$(BIN)/mootcourt train classifier $(call need,ECHR) --corpus echr-articles \
+		--output $(MODELS)/echr-articles-robust --replace --architecture linear \
+		--method adversarial --consistency 0.1
 	$(BIN)/mootcourt report robustness $(ECHR_DATA) --models echr,echr-robust --cases 50 \
 		--black-box-cases 5 --update-cards --output build/starters
 	$(BIN)/mootcourt sensitivity $(ECHR_DATA) --split test --model echr,echr-linear --examples 0 \
