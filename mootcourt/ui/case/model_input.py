@@ -23,7 +23,7 @@ def model_input(with_question: bool = True) -> str:
         format_func=names.__getitem__,
         help=GLOSSARY["Model"],
         on_change=_compare_the_chosen,
-        width=280,
+        width=250,
         **kept("model"),
     )
     return question_input(name, "The likeliest") if with_question else name

@@ -47,7 +47,8 @@ def _show_example(actor: Actor, results: Results, item: int) -> None:
     example = study_results.example(actor, item)
     edits, changes = example.content.edits, example.content.changes
     with st.container(border=True, height=420 if len(changes) > 5 else "content"):
-        st.html("".join(markup.passage(example.text, change, edits) for change in changes))
+        passages = "".join(markup.passage(example.text, change, edits) for change in changes)
+        st.html(f'<div tabindex="0">{passages}</div>')  # The keyboard can then scroll it.
     with st.container(horizontal=True):
         for is_valid, label in _VERDICTS.items():
             is_so = results.adjudicated.get(item) == is_valid

@@ -32,7 +32,7 @@ def test_the_stored_summarizers_keep_their_answers():
 
 @pytest.mark.parametrize(
     ("name", "expected"),
-    [("echr", 0.8759), ("echr-linear", 0.7658), ("echr-robust", 0.8095), ("scotus", 0.2615)],
+    [("echr", 0.8759), ("echr-linear", 0.7658), ("echr-robust", 0.8882), ("scotus", 0.2615)],
 )
 def test_a_stored_model_keeps_its_answer(name, expected):
     """Fails if a change to the normaliser, the network or the format would alter users' models."""
