@@ -46,7 +46,7 @@ def test_a_training_is_launched_survives_a_refresh_and_predicts(admin, bert, tab
 
     admin.reload()
     expect(admin.get_by_text("done", exact=True).first).to_be_visible()
-    expect(admin.get_by_text("the TF-IDF baseline (")).to_be_visible()
+    expect(admin.get_by_text("IDF baseline (")).to_be_visible()
     expect(admin.locator(".vega-embed").first).to_contain_text("loss")
     admin.get_by_text("Models", exact=True).click()
     expect(admin.get_by_role("cell", name="from-the-page")).to_be_visible()

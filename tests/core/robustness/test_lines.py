@@ -76,7 +76,7 @@ def test_the_fresh_attack_is_the_headline_and_nothing_flatters():
         "ILDC": "not run (paper: 0.583)",
     }
     (floor,) = robustness_tables.cautions(report)
-    assert floor.endswith("as accurate (0.750) under wording and unguarded synonyms.")
+    assert floor.endswith("as accurate (75%) under wording and unguarded synonyms.")
     assert line.black_box.flipped == 2
     overview = robustness_tables.overview_rows(report)[0]
     assert [overview[name] for name in ("Wording", "Immaterial changes", "Unguarded synonyms")] == [
@@ -91,5 +91,5 @@ def test_a_name_stays_text_in_every_export():
     files = {name: content().decode() for name, content in reports.exports(report).items()}
     assert "<b>\\input" not in files["report.html"]
     assert "'=<b>" in files["tables.csv"]
-    assert r"\textbackslash{}input\{x\}\_50\%" in files["tables.tex"]
+    assert r"{\textbackslash}input{\{}x{\}}{\_}50{\%}" in files["tables.tex"]
     assert Report.model_validate_json(files["report.json"]) == report
