@@ -45,21 +45,23 @@ _SHORT_END = re.compile(
 _GOES_ON = re.compile(r"[,;&]|[(\[]?\d(?!\d{0,2}\.\s)|[A-Z]\.\s?[A-Z]\.|Nos?\.|Act\b")
 _SMALL_LETTER = re.compile(r"[,;”]|\(?(?![a-z]{1,4}[.)]\s)[a-z]|(?:Corp|Inc|Ltd|Ors)\.")
 _CUT_PHRASES = [
-    # A date, as "29.8." before "1990" or "1st." before "May".
-    r"\b\d\d?\.(?:\s?\d\d?\.\s+(?:19|20)\d\d\b|\s+(?:\d\d?\.\s?)?(?:19|20)\d\d\b(?!\.\s))",
-    r"\d(?:st|nd|rd|th)\.\s+[A-Z][a-z]{2,8},? ?(?:19|20)\d\d",
-    # A name, as "U.P." before "Sales Tax Act" or "M.K." before "Lal".
-    r"\b(?:the|to|of|in)\s+(?:[A-Z]\.){2,}\s+(?:[A-Z][a-z]+\s+){1,5}(?:Act|Case)",
-    rf"\b(?:[A-Z]\. ?){{2,}}\s*(?!{_OPENER})[A-Z][a-z]+\b",
-    r"\(Re?td\.\)\s+[A-Z]",
-    # A quoted provision's number.
-    r"""[:—]\s*["“]\s?\d+(?:\.\d+)*\.\s+\w""",
-    # An Order of the Indian Code of Civil Procedure, whose O is often scanned as a zero.
-    r"\b[O0]\.\s+(?:[IVXL]+|\d+),? ?r(?:\.|ule)",
-    # A short aside in brackets.
-    r"\([^()\n]{1,30}\s+[^()\n]{1,30}\)",
+    re.compile(phrase)
+    for phrase in (
+        # A date, as "29.8." before "1990" or "1st." before "May".
+        r"\b\d\d?\.(?:\s?\d\d?\.\s+(?:19|20)\d\d\b|\s+(?:\d\d?\.\s?)?(?:19|20)\d\d\b(?!\.\s))",
+        r"\d(?:st|nd|rd|th)\.\s+[A-Z][a-z]{2,8},? ?(?:19|20)\d\d",
+        # A name, as "U.P." before "Sales Tax Act" or "M.K." before "Lal".
+        r"\b(?:the|to|of|in)\s+(?:[A-Z]\.){2,}\s+(?:[A-Z][a-z]+\s+){1,5}(?:Act|Case)",
+        rf"\b(?:[A-Z]\. ?){{2,}}\s*(?!{_OPENER})[A-Z][a-z]+\b",
+        r"\(Re?td\.\)\s+[A-Z]",
+        # A quoted provision's number.
+        r"""[:—]\s*["“]\s?\d+(?:\.\d+)*\.\s+\w""",
+        # An Order of the Indian Code of Civil Procedure, whose O is often scanned as a zero.
+        r"\b[O0]\.\s+(?:[IVXL]+|\d+),? ?r(?:\.|ule)",
+        # A short aside in brackets.
+        r"\([^()\n]{1,30}\s+[^()\n]{1,30}\)",
+    )
 ]
-_CUT_PHRASE = list(map(re.compile, _CUT_PHRASES))
 # Punkt sees no end before a footnote's mark, after a patent's "art", or where a space is missing.
 _MISSED_END = re.compile(
     r"(?:(?<=[a-z]{4})(?<!para|sect)|(?<=[)\]”]))\.[”\"]?\d{1,3}(?:Link to the text of the note)?"
@@ -120,7 +122,7 @@ def _is_cut(text: str, end: int, start: int, has_capitals: bool) -> bool:
     if text.count("\n", end, start) > 1:
         return bool(is_small and text[end - 1].isalpha())
     is_short = _SHORT_END.search(text, near, start) and _GOES_ON.match(text, start)
-    return bool(is_short or is_small or any(map(crosses, _CUT_PHRASE)))
+    return bool(is_short or is_small or any(map(crosses, _CUT_PHRASES)))
 
 
 def _parted(text: str, span: Span) -> list[Span]:

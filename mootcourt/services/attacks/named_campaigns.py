@@ -25,7 +25,8 @@ from mootcourt.services.storage.kinds import Artifact
 
 FILES = ("cases.csv", RESULTS, SUMMARY)
 
-_CASES_CHECKED = _FLIPS_OFFERED = 200
+_CASES_CHECKED = 200
+_FLIPS_OFFERED = 200
 
 
 def parts_of(folder: Path) -> Path:

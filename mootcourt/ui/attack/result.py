@@ -15,7 +15,7 @@ from core.attacks.recipes import Recipe
 from core.attacks.result import AttackResult, ReportedEdit, Revision, changes_in, reported
 from core.judgment.outcome import Outcome
 from core.text.document import Document
-from mootcourt.presentation import markup, word
+from mootcourt.presentation import markup
 from mootcourt.presentation.attack_wording import comparison_rows
 from mootcourt.presentation.figures.case import trail
 from mootcourt.presentation.markup import parts
@@ -29,7 +29,7 @@ from mootcourt.ui.case.model_input import may_send
 from mootcourt.ui.case.part_input import Part
 from mootcourt.ui.shared import access, tasks
 from mootcourt.ui.shared.charts import show_chart
-from mootcourt.ui.shared.files import offer_file
+from mootcourt.ui.shared.files import offer_file, offer_tracked_changes
 from mootcourt.ui.shared.keeping import kept
 from mootcourt.ui.shared.literal import literal
 from mootcourt.ui.studies.form import keep_for_a_study
@@ -185,10 +185,9 @@ def _show_switches(
                 st.toggle(
                     f"Change {number + 1}",
                     True,
-                    _switch(version, number),
-                    persist_state="session",
                     label_visibility="collapsed",
                     width=44,
+                    **kept(_switch(version, number)),
                 )
                 st.html(parts.change(document.whole, change, probabilities, label))
     st.caption(
@@ -217,8 +216,7 @@ def _offer_next_attack(runs: Runs, version: Version) -> None:
 def _offer_files(document: Document, result: AttackResult, may_keep: bool) -> None:
     report = partial(markup.attack_report, document, result, models.find_card(_model_of(result)))
     offer_file("attack.html", report, "Report (HTML)")
-    tracked = partial(word.redline_document, document, [each.edit for each in result.edits])
-    offer_file("attack.docx", tracked, "Tracked changes (Word)")
+    offer_tracked_changes(document, result)
     offer_file("attack.json", partial(result.model_dump_json, indent=2), "Data (JSON)")
     if (
         may_keep

@@ -1,11 +1,15 @@
 """Files to and from the browser."""
 
 from collections.abc import Callable, Sequence
+from functools import partial
 
 import streamlit as st
 from streamlit.runtime.uploaded_file_manager import UploadedFile
 
+from core.attacks.result import AttackResult
+from core.text.document import Document
 from core.text.files import File
+from mootcourt.presentation import word
 from mootcourt.presentation.wording import count
 from mootcourt.ui.shared.literal import literal
 
@@ -42,3 +46,8 @@ def offer_file(
     """It is made only when the button is pressed."""
     key, icon = f"{name} {place}" if place else None, ":material/download:"
     st.download_button(label or name, content, name, key=key, icon=icon, on_click="ignore")
+
+
+def offer_tracked_changes(case: Document, result: AttackResult) -> None:
+    content = partial(word.redline_document, case, [each.edit for each in result.edits])
+    offer_file("attack.docx", content, "Tracked changes (Word)")

@@ -7,6 +7,7 @@ import streamlit as st
 from pydantic import BaseModel
 
 from core.errors import build
+from mootcourt.ui.shared.keeping import kept
 
 _LONGEST_LINE = 1000
 _LABELS = {
@@ -84,8 +85,7 @@ def label_of(name: str) -> str:
 
 def _widget(label: str, field: dict[str, Any], usual: Any, key: str) -> Any:
     shape, is_optional = field.get("anyOf", [field])[0], "anyOf" in field
-    common: dict[str, Any] = {"key": key, "help": field.get("description")}
-    common["persist_state"] = "session"
+    common: dict[str, Any] = {**kept(key), "help": field.get("description")}
     if shape["type"] == "array":
         choices = shape["items"].get("enum")
         return st.multiselect(

@@ -7,7 +7,7 @@ import streamlit as st
 from core.attacks.result import AttackResult, undo_edits
 from core.errors import MootcourtError
 from core.text.document import Document
-from mootcourt.presentation import campaign_wording, markup, word
+from mootcourt.presentation import campaign_wording, markup
 from mootcourt.presentation.markup import parts
 from mootcourt.presentation.wording import count
 from mootcourt.services.accounts.roles import Actor
@@ -16,7 +16,7 @@ from mootcourt.services.storage import artifacts
 from mootcourt.services.storage.kinds import Artifact
 from mootcourt.ui.menu import page
 from mootcourt.ui.shared import access, tasks
-from mootcourt.ui.shared.files import offer_file
+from mootcourt.ui.shared.files import offer_file, offer_tracked_changes
 from mootcourt.ui.shared.keeping import in_address, kept
 from mootcourt.ui.training.artifacts import offer_deletion
 
@@ -70,8 +70,7 @@ def _show_flips(name: str, flips: list[tuple[str, AttackResult]]) -> None:
         st.html(parts.verdict(result))
         st.html("".join(parts.change(case.whole, own, None, 0) for own in result.changes))
         st.expander("The whole case").html(markup.redline(case, result.edits))
-        tracked = partial(word.redline_document, case, [each.edit for each in result.edits])
-        offer_file("attack.docx", tracked, "Tracked changes (Word)")
+        offer_tracked_changes(case, result)
 
 
 def _content(actor: Actor, name: str, file: str) -> bytes:
