@@ -1,6 +1,6 @@
-import itertools
 import json
 import shutil
+from collections import Counter
 
 import pytest
 
@@ -97,8 +97,13 @@ def test_an_answer_that_is_no_label_is_an_error_for_that_case_alone(connect, cha
 
 
 def test_a_flip_that_does_not_repeat_is_no_flip(connect, chat_server):
-    answers = itertools.cycle(["violation", "no violation", "no violation"])
-    chat_server.answer = lambda case: next(answers)
+    asked = Counter()
+
+    def wavering(case):  # By the text alone, since requests arrive in any order.
+        asked[case] += 1
+        return LABELS[(case.strip() == CASE.strip()) == (asked[case] == 1)]
+
+    chat_server.answer = wavering
     model = connect()
     assert (model.card.trial.changed, model.card.trial.repeats) == (6, 6)
     assert mootcourt.attack(CASE, model).result.status == "unconfirmed"
