@@ -14,7 +14,7 @@ Logits = NDArray[np.floating]
 
 # A rare label has too few cases to be fitted alone, so it is drawn towards the fit of them all.
 _PULL = 1.0
-_LOWEST_THRESHOLD = 0.2
+_SHARE_OF_F1, _LOWEST_THRESHOLD = 0.35, 0.14
 _LOG_SLOPES = (-5, 3)
 
 
@@ -50,11 +50,15 @@ def fit_temperature(logits: Logits, truth: Labels) -> float:
 
 def _question(logits: Logits, truth: Labels, shared: Scores) -> Question:
     """For calibrated probabilities, F1 is highest at a threshold of half that F1 (Lipton et al.
-    2014). That varies far less with the dev cases than the best of their own thresholds does."""
+    2014). That varies far less with the dev cases than the best of their own thresholds does.
+
+    A model is less sure of cases from later years, so the threshold is set lower than that. On
+    cases like its own, F1 hardly changes.
+    """
     log_slope, shift = _platt(logits, truth, shared, _PULL)
     hits = truth[np.argsort(-logits)].cumsum()
     best = (2 * hits / (np.arange(1, len(truth) + 1) + truth.sum())).max()
-    threshold = max(_LOWEST_THRESHOLD, round(best / 2, 2)) if truth.any() else 0.5
+    threshold = max(_LOWEST_THRESHOLD, round(_SHARE_OF_F1 * best, 2)) if truth.any() else 0.5
     return Question(slope=np.exp(log_slope), shift=shift, threshold=threshold)
 
 

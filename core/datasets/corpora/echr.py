@@ -29,6 +29,8 @@ NOTES = DataNotes(
         "The Court writes the facts after it has decided. The model has never seen an "
         "application as it was lodged, and its answer is no forecast of a pending case.",
         "Half of the training cases are violations, and its probabilities assume that mix.",
+        "The corpus labels most judgments before 2012 that found only a protocol violated, such as "
+        "the right to property, as “no violation”. Those labels are kept, as in the paper.",
     ),
 )
 
@@ -64,6 +66,8 @@ _JUDGMENTS = "judgments"
 
 # The anonymised copies (EN_train_Anon) do not match.
 _CASE_FILE = re.compile(r"/EN_(train|dev|test)/([^/]+)\.json$")
+_VIOLATION = re.compile(r"(?:^|;)\s*Violations? (?:of|de) ([^;(]*)")
+_PROTOCOL_ARTICLE = re.compile(r"\bP\d+-\d+")
 
 
 def load_echr(path: Path) -> list[Case]:
@@ -90,8 +94,10 @@ def load_articles(path: Path) -> list[Case]:
 
 
 def _violated(record: dict[str, Any]) -> list[str]:
-    """The corpus takes a protocol for an article, and its articles for paragraphs."""
-    parts = [part for part in record.get("VIOLATED_PARAGRAPHS", ()) if part.startswith("P")]
+    """The corpus takes a protocol for an article, and its articles for paragraphs. It misses them
+    where the Court wrote "Violation of P1-1", as it mostly did before 2012."""
+    findings = _VIOLATION.findall(record.get("CONCLUSION") or "")
+    parts = _PROTOCOL_ARTICLE.findall(" ".join([*record.get("VIOLATED_PARAGRAPHS", ()), *findings]))
     protocols = {part.partition("-")[0] for part in parts}
     return in_order([*parts, *(a for a in record["VIOLATED_ARTICLES"] if a not in protocols)])
 

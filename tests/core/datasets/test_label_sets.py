@@ -99,3 +99,21 @@ def test_echr_keeps_its_articles_state_and_year(tmp_path):
     (case,) = find_corpus("echr-articles").load(tmp_path)
     assert case.label == '["6", "P1-1"]'
     assert case.other_columns == {"articles": "6; 13; P1-1", "state": "AUT", "year": "2010"}
+
+
+@pytest.mark.parametrize(
+    ("conclusion", "articles"),
+    [
+        ("Violation of Art. 6-1;Violation of P1-1;Remainder inadmissible", "6; P1-1"),
+        ("Violations of Art. 6 and P1-1 (enforcement);Violation of P4-2-2", "6; P1-1; P4-2"),
+        ("Violation of Art. 6;No violation of P1-1;Not necessary to examine P1-3", "6"),
+        ("Violation of Art. 6 (P1-1 does not apply);Inadmissible under P1-1", "6"),
+    ],
+)
+def test_echr_reads_the_protocols_that_only_its_conclusion_names(tmp_path, conclusion, articles):
+    record = {"TEXT": ["Facts."], "BRANCH": "CHAMBER", "VIOLATED_ARTICLES": ["6"]}
+    (tmp_path / "EN_train").mkdir()
+    (tmp_path / "EN_train/1.json").write_text(json.dumps(record | {"CONCLUSION": conclusion}))
+    (case,) = find_corpus("echr-articles").load(tmp_path)
+    assert (case.other_columns["articles"], case.text) == (articles, "Facts.")
+    assert ("P1-1" in case.label) == ("P1-1" in articles)

@@ -121,7 +121,7 @@ def test_each_label_is_calibrated_and_answers_at_its_threshold(several):
     assert np.abs(probabilities - sigmoid(odds)).mean() < 0.02
     thresholds = [question.threshold for question in card.questions]
     assert (card.answers(scores) == (probabilities > thresholds)).all()
-    assert max(thresholds) < 0.45
+    assert 0.14 <= min(thresholds) <= max(thresholds) <= 0.35
 
 
 def test_the_best_on_dev_wins_and_the_network_wins_a_tie(hierarchical):
