@@ -6,7 +6,7 @@ import regex
 
 from core.attacks.change import Kind
 from core.attacks.resources.templates import ANY_MONTH
-from core.attacks.transformations.notation import Notation, ordinal
+from core.attacks.transformations.notation import Notation, ordinal, respelled
 from core.attacks.transformations.stock import StockSentenceChange
 from core.attacks.transformations.thesaurus import ThesaurusSwap
 from core.sensitivity.contrast import Contrast, LeftOut, SensitivityTest, Subject, rewritten
@@ -54,15 +54,11 @@ def _date_format(subject: Subject) -> Contrast:
 
 def _spelling(subject: Subject) -> Contrast:
     document, american = subject.document, subject.library.guard_lists().spellings
-    british = {new: old for old, new in american.items()}
     free = [word for word in document.words if not subject.is_quoted(word)]
-    edits = max(
-        (
-            [word.to(forms[document[word]]) for word in free if document[word] in forms]
-            for forms in ({**american, **people().american}, british)
-        ),
-        key=len,
-    )
+    # Some spellings can only be made American: a meter is not always a metre.
+    americanised, _ = respelled(document, free, {**american, **people().american})
+    _, anglicised = respelled(document, free, american)
+    edits = max(americanised, anglicised, key=len)
     if not edits:
         raise LeftOut("None of its words has two spellings.")
     swaps = ThesaurusSwap(subject.library.guard_lists().thesaurus).changes(subject.document)

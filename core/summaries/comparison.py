@@ -1,5 +1,6 @@
 """Several summaries of one text, side by side."""
 
+import re
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
@@ -44,6 +45,11 @@ class Comparison:
 
     def choosers(self, sentence: int) -> list[int]:
         return [place for place, found in enumerate(self.summaries) if sentence in found.picks]
+
+    def beside_context(self, sentence: int) -> str:
+        """Without the paragraph's number, which its context gives."""
+        line, number = self.source.lines[sentence], self.contexts[sentence].paragraph
+        return re.sub(rf"^(?:{number}\.|\[{number}\])\s+", "", line) if number else line
 
     def lines_of(self, summary: Summary) -> list[str]:
         """A separate opinion's sentence never goes without its author."""

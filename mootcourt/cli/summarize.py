@@ -76,7 +76,7 @@ def _prose(found: Comparison) -> str:
         for index in summary.picks:
             is_alone = len(found.summaries) > 1 == len(found.choosers(index))
             context = f"[{found.contexts[index]}] " * any(found.contexts[index])
-            lines.append(f"{'+' if is_alone else '-'} {context}{found.source.lines[index]}")
+            lines.append(f"{'+' if is_alone else '-'} {context}{found.beside_context(index)}")
         lines.append(f"Keywords: {', '.join(summary.keywords)}\n")
     if rows := metric_rows(found, ROUGE_MEASURES + REWARD_PARTS):
         lines += [*table_lines(rows), verdict(found)]

@@ -27,7 +27,7 @@ def summaries_document(comparison: Comparison) -> bytes:
     for summary in comparison.summaries:
         document.add_heading(f"Summary by {summary.name}")
         for index in summary.picks:
-            paragraph = document.add_paragraph(_as_run(comparison.source.lines[index]))
+            paragraph = document.add_paragraph(_as_run(comparison.beside_context(index)))
             if context := str(comparison.contexts[index]):
                 paragraph.add_run(f" [{context}]").italic = True
     document.add_paragraph().add_run(OUT_OF_CONTEXT).italic = True

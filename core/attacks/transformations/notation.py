@@ -3,7 +3,7 @@
 Each is changed wherever it may be, as an editor would, and is one change.
 """
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 import regex
@@ -43,7 +43,8 @@ class Notation(Transformation):
 
     def changes(self, document: Document) -> Iterator[Change]:
         fixed = SetWording(document)
-        styles = [*self._by_phrasebook(document), *_dates(document), *self._spelled(document)]
+        spelled = (("spelling", e) for e in respelled(document, document.words, self.spellings))
+        styles = [*self._by_phrasebook(document), *_dates(document), *spelled]
         for topic, edits in styles:
             if free := tuple(edit for edit in edits if not fixed.is_touched_by(edit)):
                 # The mark after an edit is part of its style, as the comma after a date is.
@@ -57,12 +58,14 @@ class Notation(Transformation):
                 for target in targets:
                     yield None, [edit for m in matches for edit in prose.rewritten(m, target)]
 
-    def _spelled(self, document: Document) -> Iterator[tuple[str, Iterable[Edit]]]:
-        """A capitalised word may be part of a name, such as the Labour Code, and stays."""
-        british = {american: british for british, american in self.spellings.items()}
-        for forms in (self.spellings, british):
-            words = (word for word in document.words if document[word] in forms)
-            yield "spelling", [word.to(forms[document[word]]) for word in words]
+
+def respelled(
+    document: Document, words: Sequence[Span], american: Mapping[str, str]
+) -> Iterator[list[Edit]]:
+    """Into American spelling, and into British. A capitalised word may be part of a name, such as
+    the Labour Code, and stays."""
+    for forms in (american, {new: old for old, new in american.items()}):
+        yield [word.to(forms[document[word]]) for word in words if document[word] in forms]
 
 
 def _dates(document: Document) -> Iterator[tuple[str, Iterable[Edit]]]:

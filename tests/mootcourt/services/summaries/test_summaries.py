@@ -104,6 +104,7 @@ def test_a_summary_opens_with_the_outcome_and_marks_whose_words_it_takes(command
     assert (last["paragraph"], last["author"]) == (4, None)
     out = command(*asked, "--separate-opinions").out
     assert out.startswith("a: Outcome: 4. The appeal")
+    assert "] The appeal is therefore dismissed" in out
     assert "[Lal, J., dissenting" in out.partition("I would allow")[0].splitlines()[-1]
 
 
