@@ -50,8 +50,12 @@ echr-starters: $(VENV)/installed
 	$(BIN)/mootcourt train classifier $(call need,ECHR) --corpus echr-articles \
 		--output $(MODELS)/echr-articles-robust --replace --architecture linear \
 		--method adversarial --consistency 0.1
-	$(BIN)/mootcourt report robustness $(ECHR_DATA) --models echr,echr-robust --cases 50 \
-		--black-box-cases 5 --update-cards --output build/starters
+	for level in wording immaterial; do $(BIN)/mootcourt train classifier $(ECHR_DATA) --replace \
+		--output build/linear-hardened-$$level --architecture linear --method adversarial \
+		--changes $$level || exit; done
+	$(BIN)/mootcourt report robustness $(ECHR_DATA) --cases 50 --black-box-cases 5 --update-cards \
+		--models echr,echr-robust,build/linear-hardened-wording,build/linear-hardened-immaterial \
+		--output build/starters
 	$(BIN)/mootcourt sensitivity $(ECHR_DATA) --split test --model echr,echr-linear --examples 0 \
 		--output build/sensitivity
 	$(BIN)/mootcourt attack core/assets/samples/detention-on-remand.txt --json >core/assets/reports/flip.json

@@ -43,6 +43,15 @@ def test_a_stored_model_keeps_its_answer(name, expected):
     assert outcome.probabilities[1] == pytest.approx(expected, abs=1e-3)
 
 
+@pytest.mark.parametrize("name", ["echr-articles", "echr-articles-robust"])
+def test_the_article_starters_name_the_articles_that_a_case_is_about(name):
+    def named(title):
+        return mootcourt.predict(sample_cases()[title], name).label
+
+    assert "3" in named("Detention on remand")
+    assert "10" in named("Newspaper article")
+
+
 def test_the_flip_on_the_home_page_is_the_one_that_the_attack_finds():
     stored = AttackResult.model_validate_json((ASSETS / "reports/flip.json").read_bytes())
     found = mootcourt.attack(sample_cases()["Detention on remand"]).result
