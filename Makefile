@@ -51,10 +51,10 @@ echr-starters: $(VENV)/installed
 		--output $(MODELS)/echr-articles-robust --replace --architecture linear \
 		--method adversarial --consistency 0.1
 	for level in wording immaterial; do $(BIN)/mootcourt train classifier $(ECHR_DATA) --replace \
-		--output build/linear-hardened-$$level --architecture linear --method adversarial \
+		--output build/linear-against-$$level --architecture linear --method adversarial \
 		--changes $$level || exit; done
 	$(BIN)/mootcourt report robustness $(ECHR_DATA) --cases 50 --black-box-cases 5 --update-cards \
-		--models echr,echr-robust,build/linear-hardened-wording,build/linear-hardened-immaterial \
+		--models echr,echr-robust,build/linear-against-wording,build/linear-against-immaterial \
 		--output build/starters
 	$(BIN)/mootcourt sensitivity $(ECHR_DATA) --split test --model echr,echr-linear --examples 0 \
 		--output build/sensitivity

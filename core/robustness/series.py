@@ -14,6 +14,10 @@ def method_of(card: Card) -> str | None:
     return method
 
 
+def is_hardened(card: Card) -> bool:
+    return method_of(card) not in (None, "natural")
+
+
 def series_of(cards: Mapping[str, Card]) -> dict[str, str]:
     """A key for each model. Those that share one differ in their seed, and in nothing else."""
     plans = {name: _plan(card) for name, card in cards.items()}
@@ -26,9 +30,10 @@ def series_of(cards: Mapping[str, Card]) -> dict[str, str]:
 def natural_twin(card: Card, cards: Mapping[str, Card], series: Mapping[str, str]) -> str | None:
     """For a hardened model: the one that it started from, or else the one natural training of its
     design, with the same seed if there is one."""
-    if method_of(card) in (None, "natural"):
+    if not is_hardened(card):
         return None
-    natural = [f for f, c in cards.items() if method_of(c) == "natural" and c.design == card.design]
+    trained = {name: c for name, c in cards.items() if c.training.cases and not is_hardened(c)}
+    natural = [name for name, c in trained.items() if c.design == card.design]
     natural = [name for name in natural if Path(name).name == card.training.started_from] or natural
     if len({series[name] for name in natural}) != 1:
         return None

@@ -76,7 +76,15 @@ def headlines(report: Report) -> Iterator[str]:
                 f"are written. Of {count(wording.score.cases, 'case')} under attack, it stays "
                 f"right on {wording.score.accuracy.value:.0%} if they may be reworded, and on "
                 f"{routine.score.accuracy.value:.0%} if routine sentences may change too."
+                + _cost_of_hardening(line)
             )
+
+
+def _cost_of_hardening(line: Line) -> str:
+    if not (gain := line.clean.accuracy_gain) or gain.high is None or gain.high >= 0:
+        return ""
+    before = line.clean.accuracy.value - gain.value
+    return f" Hardening has cost it accuracy: without it, {before:.0%} are right as written."
 
 
 def overview_rows(report: Report) -> list[dict[str, str]]:
@@ -202,23 +210,30 @@ def cautions(report: Report) -> Iterator[str]:
                 f"{count(check.attacks, 'short case')} that had held, so its accuracy under attack "
                 "is overstated."
             )
-        if line.method not in _HARDENED or not line.fresh:
-            continue
-        floor = majority(report, line.data, line.subset)
-        no_better = [
-            level_name.lower()
-            for level, level_name in LEVEL_NAMES.items()
-            if (found := line.under(level)) and found.score.accuracy.value <= floor
-        ]
-        if no_better:
-            yield (
-                f"{name}: always giving the commonest answer is at least as accurate "
-                f"({floor:.0%}) under {listed(no_better)}."
-            )
+    yield from _no_better_than_constant(report)
     yield from (f"Not trained. {failure}" for failure in report.failures)
     if report.left_out:
         cases, example = count(len(report.left_out), "test case"), report.left_out[0]
         yield f"{cases} went unanswered, and so unscored. For instance, {example}"
+
+
+def _no_better_than_constant(report: Report) -> Iterator[str]:
+    """Hardened models that fall short in the same way share a sentence."""
+    alike: dict[tuple[str, str, str], list[str]] = defaultdict(list)
+    for line in report.lines:
+        if line.method in _HARDENED and line.fresh:
+            floor = majority(report, line.data, line.subset)
+            if levels := [
+                name.lower()
+                for level, name in LEVEL_NAMES.items()
+                if (found := line.under(level)) and found.score.accuracy.value <= floor
+            ]:
+                alike[line.data, line.subset, listed(levels)].append(short_name(line))
+    for (data, subset, under), names in alike.items():
+        yield (
+            f"{listed(names)} on {data}, {subset}: always giving the commonest answer is at least "
+            f"as accurate ({majority(report, data, subset):.0%}) under {under}."
+        )
 
 
 def model_rows(report: Report) -> list[dict[str, str]]:

@@ -199,6 +199,8 @@ def test_the_robustness_page_opens_with_the_starter_models(page):
     go_to(page, "Robustness")
     expect(page.locator(".vega-embed")).to_have_count(1)
     expect(page.locator(".mc-table").first).to_contain_text("ECHR, judgments")
+    expect(page.get_by_text("Hardening has cost it accuracy: without it, 76%")).to_have_count(2)
+    expect(page.get_by_text("commonest answer is at least as accurate")).to_have_count(3)
     page.get_by_role("button", name="Save the chart").click()
     assert "echr-robust (hardened)" in download(page, "SVG")
     page.keyboard.press("Escape")

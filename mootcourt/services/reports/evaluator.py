@@ -17,7 +17,7 @@ from core.estimate import Labels
 from core.progress import Progress, pinned
 from core.robustness import paper
 from core.robustness.lines import EvaluationSet, Predictions
-from core.robustness.series import method_of, natural_twin, series_of
+from core.robustness.series import is_hardened, method_of, natural_twin, series_of
 from core.robustness.settings import ReportSettings
 from core.robustness.worst_case import Trial, WorstCase, worst_case
 from core.text.files import replacing
@@ -90,7 +90,7 @@ class Evaluator:
         cards, found = self._cards, []
         series, examples = series_of(cards), dict[str | None, list[AdversarialText]]()
         # Natural models come first, as the others are shown their adversarial examples.
-        for key in sorted(cards, key=lambda key: method_of(cards[key]) != "natural"):
+        for key in sorted(cards, key=lambda key: is_hardened(cards[key])):
             named, name = self._models[key]
             if cards[key].labels != self._card.labels:
                 raise MootcourtError(f"The model {name} has other labels than the first.")

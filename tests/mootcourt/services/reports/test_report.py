@@ -24,7 +24,7 @@ def test_a_grid_gives_the_five_tables_and_resumes(run, table, bert, monkeypatch)
     assert first.code == 0
     assert "Table 3. Back-translation, under attack: not run." in first.out
     folder = artifacts.folder_for(Artifact.REPORT, "grid")
-    natural, hardened, linear, majority = Report.read(folder / "report.json", "report").lines[:4]
+    natural, linear, hardened, majority = Report.read(folder / "report.json", "report").lines[:4]
     assert (natural.clean.cases, natural.fresh.cases, natural.replayed) == (20, 6, None)
     assert (hardened.replayed.cases, hardened.black_box.attacks, len(hardened.curve)) == (6, 1, 2)
     assert hardened.fresh.accuracy_gain.value == pytest.approx(
@@ -44,6 +44,19 @@ def test_a_grid_gives_the_five_tables_and_resumes(run, table, bert, monkeypatch)
     monkeypatch.delattr(training, "train")
     monkeypatch.delattr(attacks, "attack")
     assert run(*command).out == first.out
+
+
+def test_a_hardened_linear_model_is_set_against_the_natural_one(run, table, tmp_path):
+    linear = "train", "classifier", table, "--architecture", "linear", "--output"
+    run(*linear, plain := tmp_path / "plain")
+    run(*linear, hard := tmp_path / "hard", "--method", "adversarial")
+    asked = "--models", f"{hard},{plain}", "--cases", 2, "--output", tmp_path / "a"
+    assert run("report", "robustness", table, *asked).code == 0
+    natural, hardened = Report.read(tmp_path / "a/report.json", "report").lines[:2]
+    assert (natural.names, natural.replayed, hardened.replayed.cases) == (("plain",), None, 2)
+    assert hardened.clean.accuracy_gain.value == pytest.approx(
+        hardened.clean.accuracy.value - natural.clean.accuracy.value
+    )
 
 
 def test_trained_models_are_measured_and_a_failed_cell_is_reported(run, table, tmp_path):
