@@ -39,6 +39,18 @@ def test_a_table_and_its_predictions_survive_a_change_of_page(page):
     assert bad["error"] == "The text is empty."
 
 
+def test_a_download_outlives_the_runs_of_a_busy_server(page):
+    go_to(page, "Robustness")
+    with page.expect_download() as started:
+        page.get_by_role("button", name="report.html").click()
+    for title in ("Prediction", "Summaries", "Prediction"):
+        go_to(page, title)
+        page.wait_for_url(f"**/{title.lower()}*")
+        expect(page.get_by_text("Your case is kept in memory only")).to_be_visible()
+        settle(page)
+    assert "Table 5" in page.request.get(started.value.url).text()
+
+
 def test_from_files_to_an_audited_data_set(admin):
     page = admin
     packed, sheet = io.BytesIO(), ["File,Outcome", "missing.txt,Won"]

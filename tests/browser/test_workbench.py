@@ -56,6 +56,7 @@ def attack_sample(page, title):
     page.get_by_role("button", name=title).click()
     page.get_by_role("button", name="Attack", exact=True).click()
     expect(page.locator(".mc-verdict")).to_contain_text("Flipped.")
+    settle(page)
     return page.locator(".mc-verdict")
 
 
@@ -171,7 +172,7 @@ def test_closing_the_tab_stops_the_work(page, server):
     expect(page.locator(".mc-answer")).to_have_count(2)
     go_to(page, "Heatmap")
     page.get_by_text("Exact, word by word").click()
-    page.get_by_role("button", name=re.compile(r"Measure \(about \d+ minutes")).click()
+    page.get_by_role("button", name=re.compile(r"Measure \(about \S+ (minutes|hours)")).click()
     expect(page.get_by_text("Deleting each word")).to_be_visible()
     page.close()
     process, deadline = psutil.Process(server.pid), time.monotonic() + 60

@@ -1,9 +1,11 @@
 """Files to and from the browser."""
 
+import threading
 from collections.abc import Callable, Sequence
-from functools import partial
+from functools import cache, partial
 
 import streamlit as st
+from streamlit import runtime
 from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 from core.attacks.result import AttackResult
@@ -15,6 +17,8 @@ from mootcourt.ui.shared.literal import literal
 
 Uploads = dict[str, File]
 """By an id that is new with every upload."""
+
+_SECONDS_BETWEEN_SWEEPS = 60
 
 
 def uploaded(upload: UploadedFile) -> File:
@@ -44,6 +48,7 @@ def offer_file(
     name: str, content: Callable[[], str | bytes], label: str | None = None, place: str = ""
 ) -> None:
     """It is made only when the button is pressed."""
+    _sweep_by_the_clock()
     key, icon = f"{name} {place}" if place else None, ":material/download:"
     st.download_button(label or name, content, name, key=key, icon=icon, on_click="ignore")
 
@@ -51,3 +56,23 @@ def offer_file(
 def offer_tracked_changes(case: Document, result: AttackResult) -> None:
     content = partial(word.redline_document, case, [each.edit for each in result.edits])
     offer_file("attack.docx", content, "Tracked changes (Word)")
+
+
+@cache
+def _sweep_by_the_clock() -> None:
+    """Streamlit sweeps after every run of any visitor's page, and drops a file that it has made at
+    the second sweep. On a busy server, that is before the browser has fetched it."""
+    files, is_due = runtime.get_instance().media_file_mgr, threading.Lock()
+    sweep = files.remove_orphaned_files
+
+    def sweep_now() -> None:
+        is_due.release()
+        sweep()
+
+    def sweep_later() -> None:
+        if is_due.acquire(blocking=False):
+            timer = threading.Timer(_SECONDS_BETWEEN_SWEEPS, sweep_now)
+            timer.daemon = True
+            timer.start()
+
+    files.remove_orphaned_files = sweep_later  # type: ignore[method-assign]
